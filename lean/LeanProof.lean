@@ -1,0 +1,2 @@
+import LeanProof.Types
+import LeanProof.Decidable

@@ -1,0 +1,1 @@
+"""The Lean toolchain, and the client of the checker process."""

@@ -1,0 +1,1 @@
+"""Runs real code on generated inputs."""

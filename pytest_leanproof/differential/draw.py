@@ -1,0 +1,202 @@
+"""The source of random inputs: seeded, and aimed by the constants of the code and the model."""
+
+import math
+import random
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MAX_LENGTH = 70_000
+_MAX_CONSTANT_BITS = 512
+_MAX_TOKEN = 200
+
+_AWKWARD = (
+    "\x00\t\n\r\x0b\x0c\x1c\x1f \x7f\x85\xa0\u2028\u2029\u3000\ufeff\u200b"  # space and breaks
+    "éÉßıİſǅΣςﬁK"  # case changes their length, or does not round-trip
+    "\u0301\u0308\u200d"  # combining
+    "٣²½Ⅷ"  # digits that are not ASCII
+    "€あ中\uffff😀𐐀\U0010ffff"  # three and four bytes
+)
+_ALPHABETS = (
+    "ab",
+    "abc",
+    "aAbB ",
+    "a/.",
+    "01-.",
+    "aé€😀",
+    string.ascii_lowercase,
+    string.ascii_letters + string.digits + "  _-",
+    string.punctuation + "ab",
+    string.printable,
+    " \t\n\rab",
+    _AWKWARD + "aA ",
+)
+_FLOATS = (0.0, -0.0, 0.1, 0.5, 1.0, 2.5, 1e-9, 1e16, 5e-324, 1.7976931348623157e308, math.inf)
+
+
+@dataclass
+class Constants:
+    """Values worth trying, in the order that they were found."""
+
+    ints: list[int] = field(default_factory=list)
+    floats: list[float] = field(default_factory=list)
+    tokens: list[str] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+
+    def add(self, values: Iterable[object]) -> None:
+        for value in values:
+            if isinstance(value, bytes):
+                value = value.decode("latin-1")
+            if isinstance(value, str):
+                if 0 < len(value) <= _MAX_TOKEN and is_text(value):
+                    _append_new(self.tokens, value)
+            elif isinstance(value, float):
+                if math.isfinite(value):
+                    _append_new(self.floats, value)
+                    self.add([int(value)])
+            elif type(value) is int and value.bit_length() <= _MAX_CONSTANT_BITS:
+                _append_new(self.ints, value)
+                if 4 < abs(value) < MAX_LENGTH:
+                    _append_new(self.lengths, abs(value))
+
+
+def _append_new(values: list[T], value: T) -> None:
+    if value not in values:
+        values.append(value)
+
+
+def is_text(value: str) -> bool:
+    """Whether Lean can hold the string: it has no lone surrogate."""
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+class Draw:
+    """Draws the values of one case after another. Values of one case echo each other."""
+
+    def __init__(self, seed: str, constants: Constants) -> None:
+        self.rng = random.Random(seed)
+        self.random = self.rng.random
+        self.constants = constants
+        self.depth = 0
+        self.begin_case()
+
+    def begin_case(self) -> None:
+        self._numbers: list[int] = []
+        self._texts: list[str] = []
+        self._alphabet: Sequence[str] = ""
+        self._scale = self.pick((2, 4, 4, 8, 8, 16))
+
+    def below(self, bound: int) -> int:
+        return int(self.random() * bound)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self.random() * len(options))]
+
+    def integer(self) -> int:
+        roll = self.random()
+        if roll < 0.35:
+            value = self.below(3 * self._scale + 1) - self._scale
+        elif roll < 0.5 and self._numbers:
+            value = self.pick(self._numbers) + self.pick((0, 0, 1, -1))
+        elif roll < 0.72 and self.constants.ints:
+            value = self.pick(self.constants.ints) * self.pick((1, 1, 1, 1, -1, 2, self.below(12)))
+            value += self.pick((0, 0, 1, -1))
+        elif roll < 0.88:
+            value = self.below(self.pick((40, 300, 3000))) * self.pick((1, 1, 1, -1))
+        elif roll < 0.96:
+            bits = self.pick((16, 24, 32, 48, 64, 80, 130))
+            value = self.rng.getrandbits(bits) * self.pick((1, 1, -1))
+        else:
+            edge = self.pick((1 << self.pick((7, 8, 15, 16, 31, 32, 53, 63, 64)), 10 ** self.below(25)))
+            value = (edge + self.below(3) - 1) * self.pick((1, 1, -1))
+        self._numbers.append(value)
+        return value
+
+    def real(self) -> float:
+        roll = self.random()
+        if roll < 0.02:
+            return math.nan
+        if roll < 0.2:
+            return self.pick(_FLOATS) * self.pick((1, 1, -1))
+        if roll < 0.35 and self.constants.floats:
+            value = self.pick(self.constants.floats)
+            return math.nextafter(value, self.pick((value, value, math.inf, -math.inf)))
+        if roll < 0.7:
+            return self.integer() / self.pick((1, 1, 2, 4, 10, 100))
+        exponent = self.pick((0, 1, 8, self.below(120) - 60, self.below(2000) - 1000))
+        return math.ldexp(self.random() * 2 - 1, exponent)
+
+    def length(self) -> int:
+        """Mostly short. Sometimes at a constant or at an earlier number, where caps are."""
+        roll = self.random()
+        if self.depth > 1:
+            return self.below(4 if self.depth < 4 else 6 - min(self.depth, 5))
+        length = self.below(self._scale + 1)
+        if roll > 0.85 and self.depth == 0:
+            if roll > 0.99:
+                length = self.below(130)
+            elif roll > 0.92 and self.constants.lengths:
+                cap = self.pick(self.constants.lengths)
+                if self.random() * cap < 100:  # long values are dear, so they are rarer
+                    length = cap + self.below(3) - 1
+            elif self._numbers and 0 < (number := self.pick(self._numbers)) < 130:
+                length = number + self.below(3) - 1
+        self._numbers.append(length)
+        return length
+
+    def alphabet(self) -> Sequence[str]:
+        """The building blocks of this case's strings."""
+        if not self._alphabet:
+            roll, tokens = self.random(), self.constants.tokens
+            if tokens and roll < 0.5:
+                few = [self.pick(tokens) for _ in range(1 + self.below(4))]
+                extra = self.pick(self.pick(_ALPHABETS))
+                self._alphabet = [*few, *few, "a", extra, self.pick(few[0]), self.pick(few[-1])]
+            elif roll > 0.97:
+                points = (self.below(self.pick((0x250, 0xD800, 0x20000))) for _ in range(4))
+                self._alphabet = ["a", *filter(is_text, map(chr, points))]
+            else:
+                self._alphabet = self.pick(_ALPHABETS)
+        return self._alphabet
+
+    def text(self) -> str:
+        roll, alphabet = self.random(), self.alphabet()
+        if roll < 0.3 and self._texts:
+            earlier = self.pick(self._texts)
+            value = earlier if roll < 0.12 else self.edit_text(earlier)
+        elif roll > 0.92 and self.constants.tokens:
+            value = self.pick(self.constants.tokens)
+        elif (length := self.length()) > 40:
+            value = ("".join(self.rng.choices(alphabet, k=self.pick((1, 7, 40)))) * length)[:length]
+        else:
+            value = "".join(self.rng.choices(alphabet, k=length))
+        self._texts.append(value)
+        return value
+
+    def edit_text(self, text: str) -> str:
+        cut = self.below(len(text) + 1)
+        piece = self.pick(self.alphabet())
+        match self.below(9):
+            case 0 | 1:
+                return text + piece
+            case 2:
+                return piece + text
+            case 3:
+                return text[:cut] + piece + text[cut:]
+            case 4:
+                return text[:cut] + piece + text[cut + 1 :]
+            case 5:
+                return text[:cut] + text[cut + 1 :]
+            case 6:
+                return text[:cut]
+            case 7:
+                return text[cut:]
+            case _:
+                return self.pick((text.upper(), text.title(), text[::-1], text[:cut] + text))

@@ -1,0 +1,157 @@
+"""Types that Spec.lean declares: enums, dataclasses, NamedTuples and TypedDicts."""
+
+import dataclasses
+import enum
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pytest_leanproof.checker.names import identifier
+from pytest_leanproof.differential.draw import Draw
+from pytest_leanproof.differential.types.base import Mismatch, OutsideDomain, PyType, Shape, Wire
+from pytest_leanproof.differential.types.containers import Product
+
+# Each constructor's name, with the names and types of its fields.
+Constructors = Sequence[tuple[str, Sequence[tuple[str, PyType]]]]
+
+
+class Declared(PyType):
+    """On the wire: the number of the constructor, then its fields."""
+
+    name: str
+
+    def constructors(self) -> Constructors:
+        raise NotImplementedError
+
+    def python(self) -> str:
+        return self.name
+
+    def lean(self) -> str:
+        return identifier(self.name)
+
+    def shape(self) -> Shape:
+        return ["Declared", self.name]
+
+
+class EnumType(Declared):
+    live = ("cls",)
+
+    def __init__(self, cls: type[enum.Enum]) -> None:
+        self.cls, self.name = cls, cls.__name__
+        self.names = [member.name for member in cls]
+
+    def constructors(self) -> Constructors:
+        return [(name, ()) for name in self.names]
+
+    def encode(self, value: Any) -> Wire:
+        if not isinstance(value, self.cls) or value.name not in self.names:
+            raise Mismatch(value, f"a member of {self.name}")
+        return [self.names.index(value.name)]
+
+    def decode(self, wire: Wire) -> Any:
+        return self.cls[self.names[wire[0]]]
+
+    def show(self, wire: Wire) -> str:
+        return f"{self.name}.{self.names[wire[0]]}"
+
+    def lean_value(self, wire: Wire) -> str:
+        return f"{self.lean()}.{identifier(self.names[wire[0]])}"
+
+    def simplest(self) -> Wire:
+        return [0]
+
+    def generate(self, draw: Draw) -> Wire:
+        return [draw.below(len(self.names))]
+
+    def simpler(self, wire: Wire) -> Iterator[Wire]:
+        return ([earlier] for earlier in range(wire[0]))
+
+    def upto(self, bound: int) -> Iterator[Wire]:
+        return ([number] for number in range(len(self.names)))
+
+
+class RecordType(Declared, Product):
+    """A dataclass or NamedTuple. `fields` is set once it exists, since it may hold itself."""
+
+    live = ("cls",)
+
+    def __init__(self, cls: type, name: str) -> None:
+        self.cls, self.name = cls, name
+        self.fields: list[str] = []
+        self.items: list[PyType] = []
+        is_dataclass = dataclasses.is_dataclass(cls)
+        self.computed = {f.name for f in dataclasses.fields(cls) if not f.init} if is_dataclass else set()
+
+    def constructors(self) -> Constructors:
+        return [("mk", list(zip(self.fields, self.items, strict=True)))]
+
+    def split(self, wire: Wire) -> list[Wire]:
+        return list(wire[1:])
+
+    def assemble(self, wire: Wire, parts: list[Wire]) -> Wire:
+        return [0, *parts]
+
+    def generate(self, draw: Draw) -> Wire:
+        draw.depth += 1
+        wire = super().generate(draw)
+        draw.depth -= 1
+        return wire
+
+    def encode(self, value: Any) -> Wire:
+        # A subclass may hold more than the model sees.
+        if type(value) is not self.cls:
+            raise Mismatch(value, f"a {self.name}")
+        pairs = zip(self.fields, self.items, strict=True)
+        return [0, *(item.encode(getattr(value, name)) for name, item in pairs)]
+
+    def _given(self, wire: Wire) -> list[tuple[str, PyType, Wire]]:
+        triples = zip(self.fields, self.items, wire[1:], strict=True)
+        return [triple for triple in triples if triple[0] not in self.computed]
+
+    def decode(self, wire: Wire) -> Any:
+        values = {name: item.decode(part) for name, item, part in self._given(wire)}
+        try:
+            return self.cls(**values)
+        except Exception as error:
+            raise OutsideDomain(f"{self.name} raised {error!r}") from error
+
+    def show(self, wire: Wire) -> str:
+        fields = (f"{name}={item.show(part)}" for name, item, part in self._given(wire))
+        return f"{self.name}({', '.join(fields)})"
+
+    def lean_value(self, wire: Wire) -> str:
+        parts = ", ".join(item.lean_value(part) for item, part in self.parts(wire))
+        return f"(⟨{parts}⟩ : {self.lean()})"
+
+    def is_mutable(self) -> bool:
+        return True
+
+
+class TypedDictType(RecordType):
+    """A key that may be absent is an `Option` field."""
+
+    def __init__(self, cls: type, name: str) -> None:
+        super().__init__(cls, name)
+        self.optional: set[str] = set()
+
+    def encode(self, value: Any) -> Wire:
+        required = set(self.fields) - self.optional
+        if not isinstance(value, dict) or not required <= value.keys() <= set(self.fields):
+            raise Mismatch(value, f"a {self.name}")
+
+        def field(name: str, item: PyType) -> Wire:
+            if name not in self.optional:
+                return item.encode(value[name])
+            return [item.members()[0].encode(value[name])] if name in value else None
+
+        return [0, *map(field, self.fields, self.items)]
+
+    def _given(self, wire: Wire) -> list[tuple[str, PyType, Wire]]:
+        given = super()._given(wire)
+        return [(n, item, part) for n, item, part in given if n not in self.optional or part]
+
+    def decode(self, wire: Wire) -> Any:
+        return {name: item.decode(part) for name, item, part in self._given(wire)}
+
+    def show(self, wire: Wire) -> str:
+        fields = (f"{name!r}: {item.show(part)}" for name, item, part in self._given(wire))
+        return f"{{{', '.join(fields)}}}"

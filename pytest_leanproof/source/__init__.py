@@ -1,0 +1,1 @@
+"""Finds claims and what they reach, without importing the project."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: pins, proof folders and the cache."""
