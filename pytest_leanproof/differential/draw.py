@@ -114,7 +114,9 @@ class Draw:
             bits = self.pick((16, 24, 32, 48, 64, 80, 130))
             value = self.rng.getrandbits(bits) * self.pick((1, 1, -1))
         else:
-            edge = self.pick((1 << self.pick((7, 8, 15, 16, 31, 32, 53, 63, 64)), 10 ** self.below(25)))
+            edge = self.pick(
+                (1 << self.pick((7, 8, 15, 16, 31, 32, 53, 63, 64)), 10 ** self.below(25))
+            )
             value = (edge + self.below(3) - 1) * self.pick((1, 1, -1))
         self._numbers.append(value)
         return value

@@ -28,6 +28,7 @@ class Parameter:
     name: str
     type: PyType
     positional_only: bool = False
+    keyword_only: bool = False
     variadic: bool = False
     default: tuple[Wire, ...] = ()  # one value, or none
 
@@ -175,4 +176,5 @@ def _parameter(found: inspect.Parameter, kind: PyType) -> Parameter:
         default = () if found.default is _Kind.empty else (kind.encode(found.default),)
     except (Mismatch, TooLarge):
         default = ()
-    return Parameter(found.name, kind, found.kind is _Kind.POSITIONAL_ONLY, default=default)
+    by_position, by_name = found.kind is _Kind.POSITIONAL_ONLY, found.kind is _Kind.KEYWORD_ONLY
+    return Parameter(found.name, kind, by_position, by_name, default=default)

@@ -114,7 +114,9 @@ class TypeReader:
             return _SCALARS[annotation]()
         return self._class(annotation) if isinstance(annotation, type) else None
 
-    def _collection(self, annotation: Any, origin: type, arguments: tuple[Any, ...]) -> PyType | None:
+    def _collection(
+        self, annotation: Any, origin: type, arguments: tuple[Any, ...]
+    ) -> PyType | None:
         if origin is tuple and hasattr(annotation, "__args__"):
             if arguments[1:] == (...,):
                 return ListType(self.read(arguments[0]), tuple, tuple)

@@ -105,7 +105,9 @@ class PyType(ABC):
     def canonical(self, wire: Wire) -> Wire:
         """The same for values that Python cannot tell apart."""
         parts = self.parts(wire)
-        return self.assemble(wire, [kind.canonical(part) for kind, part in parts]) if parts else wire
+        return (
+            self.assemble(wire, [kind.canonical(part) for kind, part in parts]) if parts else wire
+        )
 
     def magnitude(self, wire: Wire) -> int:
         """The largest number or length in the value."""

@@ -1,4 +1,4 @@
-"""`Annotated[...]` narrows a domain: by annotated-types constraints, or by a Hypothesis strategy."""
+"""`Annotated[...]` narrows a domain: by annotated-types constraints or a Hypothesis strategy."""
 
 import json
 import math
@@ -66,7 +66,12 @@ def _bounds(base: PyType, constraints: list[Any]) -> tuple[int | None, int | Non
     lows = [item.min_length for item in constraints if isinstance(item, at.MinLen)]
     highs = [item.max_length for item in constraints if isinstance(item, at.MaxLen)]
     for item in constraints:
-        for name, limits, inward in (("ge", lows, 0), ("gt", lows, 1), ("le", highs, 0), ("lt", highs, -1)):
+        for name, limits, inward in (
+            ("ge", lows, 0),
+            ("gt", lows, 1),
+            ("le", highs, 0),
+            ("lt", highs, -1),
+        ):
             limit = getattr(item, name, None)
             if isinstance(limit, int) or (isinstance(limit, float) and math.isfinite(limit)):
                 limits.append(int(limit) + (inward if whole and limit == int(limit) else 0))

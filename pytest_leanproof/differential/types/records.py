@@ -22,6 +22,10 @@ class Declared(PyType):
     def constructors(self) -> Constructors:
         raise NotImplementedError
 
+    def labels(self) -> list[str]:
+        """An enum's members or a record's fields. Lean's must have the same names."""
+        raise NotImplementedError
+
     def python(self) -> str:
         return self.name
 
@@ -41,6 +45,9 @@ class EnumType(Declared):
 
     def constructors(self) -> Constructors:
         return [(name, ()) for name in self.names]
+
+    def labels(self) -> list[str]:
+        return self.names
 
     def encode(self, value: Any) -> Wire:
         if not isinstance(value, self.cls) or value.name not in self.names:
@@ -79,10 +86,15 @@ class RecordType(Declared, Product):
         self.fields: list[str] = []
         self.items: list[PyType] = []
         is_dataclass = dataclasses.is_dataclass(cls)
-        self.computed = {f.name for f in dataclasses.fields(cls) if not f.init} if is_dataclass else set()
+        self.computed = (
+            {f.name for f in dataclasses.fields(cls) if not f.init} if is_dataclass else set()
+        )
 
     def constructors(self) -> Constructors:
         return [("mk", list(zip(self.fields, self.items, strict=True)))]
+
+    def labels(self) -> list[str]:
+        return self.fields
 
     def split(self, wire: Wire) -> list[Wire]:
         return list(wire[1:])

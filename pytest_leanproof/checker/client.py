@@ -1,0 +1,203 @@
+"""Loads a function's Lean files into the checker, and runs its model and claims."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pytest_leanproof.checker.loaded import Loaded, Note, Statement
+from pytest_leanproof.checker.process import CheckerProcess, Limits, Stopped
+from pytest_leanproof.checker.toolchain import Toolchain
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.files import read_text
+from pytest_leanproof.store.folder import Folder, Texts
+
+CASE_SECONDS = 1.0
+_CASE_MEGABYTES = 2048
+_OWN = {"spec": "Spec", "model": "Model", "proofs": "Proofs"}
+
+Module = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NoAnswer:
+    """In place of a case's answer. `kind` is "panic", "exhausted", "crashed" or "skipped"."""
+
+    kind: str
+    reason: str = ""
+
+
+@dataclass
+class _Source:
+    module: Module
+    path: str
+    text: str
+    skip: list[int] = field(default_factory=list)
+    probes: Sequence[tuple[int, int]] = ()
+
+
+class Checker:
+    """One process, started when first needed and again after it had to be stopped."""
+
+    def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
+        self.toolchain, self.limits = toolchain, limits
+        self._process: CheckerProcess | None = None
+        self._closed = False
+        self._reload: dict[str, Any] | None = None
+
+    def start(self) -> CheckerProcess:
+        if self._closed:
+            raise LeanProofError("the run was interrupted")
+        self._process = self._process or CheckerProcess(self.toolchain)
+        return self._process
+
+    def close(self) -> None:
+        self._closed = True
+        if self._process:
+            self._process.close()
+
+    def ask(self, request: dict[str, Any]) -> Any:
+        """A request that has one short answer."""
+        process = self._resume()
+        process.send(request)
+        try:
+            return json.loads(list(process.replies(Limits(60, self.limits.megabytes)))[-1][1:])
+        except Stopped as stop:
+            self._process = None
+            raise LeanProofError(f"{stop}\nIf that happens again, run: leanproof setup") from stop
+
+    def load(
+        self,
+        folder: Folder,
+        texts: Texts,
+        claims: Sequence[str],
+        *,
+        limits: Limits | None = None,
+        probes: Sequence[tuple[str, int, int]] = (),
+    ) -> Loaded:
+        """Guard, elaborate, audit and replay. A probe is a file's role, a line and a column."""
+        self._reload = None
+        sources: list[_Source] = []
+        imported: dict[Path, str | None] = {}
+        begun = {(*folder.parts, name) for name in _OWN.values()}
+        numbers = {}
+        for role, name in _OWN.items():
+            if (text := getattr(texts, role)) is not None:
+                self._add_imports(folder, text, sources, begun, imported)
+                places = [(line, column) for file, line, column in probes if file == role]
+                sources.append(_Source((*folder.parts, name), folder.file(role), text, [], places))
+            numbers[role] = max(len(sources) - 1, 0)
+
+        def request(count: int) -> dict[str, Any]:
+            fields = {"namespace": folder.parts, "claims": claims, **numbers}
+            return {"op": "load", "sources": [vars(each) for each in sources[:count]], **fields}
+
+        overruns: list[Note] = []
+        while (reply := self._elaborate(request(len(sources)), sources, limits, overruns)) is None:
+            pass
+        self._reload = request(numbers["model"] + 1)
+        notes = [
+            Note(n["status"], sources[n["file"]].path, n["line"], n["message"])
+            for n in reply["notes"]
+        ]
+        return Loaded(
+            notes=(*overruns, *notes),
+            signature=reply["signature"],
+            signature_error=reply["signatureError"],
+            model_error=reply["modelError"],
+            model_meaning=digest(reply["model"]),
+            declared=reply["declared"],
+            statements={
+                n: Statement.from_reply(each) for n, each in reply["claims"].items() if each
+            },
+            places={n: (sources[file].path, line) for n, (file, line) in reply["lines"].items()},
+            literals=tuple(reply["literals"]),
+            imported=imported,
+        )
+
+    def _add_imports(
+        self,
+        folder: Folder,
+        text: str,
+        sources: list[_Source],
+        begun: set[Module],
+        imported: dict[Path, str | None],
+    ) -> None:
+        """What cannot be added here, the guard refuses at its `import` line."""
+        for module in map(tuple, self.ask({"op": "imports", "text": text})):
+            if module not in begun and module and all(part.isidentifier() for part in module):
+                begun.add(module)
+                path = folder.proofs.joinpath(*module).with_suffix(".lean")
+                imported[path] = shared = read_text(path)
+                if shared is not None:
+                    self._add_imports(folder, shared, sources, begun, imported)
+                    sources.append(_Source(module, folder.shown(path), shared))
+
+    def _elaborate(
+        self,
+        request: dict[str, Any],
+        sources: list[_Source],
+        limits: Limits | None,
+        overruns: list[Note],
+    ) -> Any:
+        """The reply, or None after marking the command that had to be stopped."""
+        process, line, place = self.start(), b"", None
+        process.send(request)
+        try:
+            for line in process.replies(limits or self.limits):
+                place = json.loads(line[1:])
+        except Stopped as stop:
+            self._process = None
+            if place is None:
+                raise LeanProofError(f"Lean could not finish checking the files: {stop}") from stop
+            source, first_line = sources[place[0]], place[1]
+            source.skip.append(first_line)
+            overruns.append(Note("unproved", source.path, first_line, f"Lean gave up here: {stop}"))
+            return None
+        return place
+
+    def _resume(self) -> CheckerProcess:
+        """The process, holding the last model even if it had to be restarted."""
+        if self._process is None and (request := self._reload):
+            process = self.start()
+            process.send(request)
+            try:
+                list(process.replies(self.limits))
+            except Stopped as stop:
+                self._process = None
+                raise LeanProofError(f"Lean could not load the model again: {stop}") from stop
+        return self.start()
+
+    def run(self, cases: Sequence[Any]) -> list[Any]:
+        """The model's outcome for each list of arguments."""
+        return self._each({"op": "run"}, cases)
+
+    def evaluate(self, claim: str, cases: Sequence[Any]) -> list[Any]:
+        """See `Function.evaluate` in Checker/Run.lean."""
+        return self._each({"op": "evaluate", "claim": claim}, cases)
+
+    def confirm(self, claim: str | None, cases: Sequence[Any]) -> list[Any]:
+        """The kernel's value for each pair of inputs and expected value; None where it is stuck."""
+        return self._each({"op": "confirm", "claim": claim}, cases)
+
+    def _each(self, request: dict[str, Any], cases: Sequence[Any]) -> list[Any]:
+        """An answer for each case. Those after one that stops the process are skipped."""
+        if not cases:
+            return []
+        process = self._resume()
+        process.send({**request, "cases": cases})
+        lines: list[bytes] = []
+        failure = []
+        try:
+            limits = Limits(CASE_SECONDS, min(_CASE_MEGABYTES, self.limits.megabytes))
+            lines.extend(line[1:] for line in process.replies(limits) if line.startswith(b"="))
+        except Stopped as stop:
+            self._process = None
+            failure = [NoAnswer("exhausted" if stop.exhausted else "crashed", str(stop))]
+        answers = [
+            NoAnswer("panic", answer["panic"].strip()) if type(answer) is dict else answer
+            for answer in json.loads(b"[" + b",".join(lines) + b"]")
+        ]
+        return (answers + failure + [NoAnswer("skipped")] * len(cases))[: len(cases)]

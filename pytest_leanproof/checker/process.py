@@ -1,0 +1,134 @@
+"""The checker process: requests, replies, and limits on time and memory."""
+
+import json
+import os
+import queue
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any
+
+import psutil
+
+from pytest_leanproof.checker.toolchain import Toolchain
+from pytest_leanproof.errors import LeanProofError
+
+_POLL_SECONDS = 0.05
+_LONGEST_LINE = 64 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the checker may spend between two lines of a reply. Seconds are of CPU time."""
+
+    seconds: float
+    megabytes: int
+
+
+class Stopped(Exception):
+    """The process is gone. `exhausted` says that it ran out of time, memory or stack."""
+
+    def __init__(self, reason: str, *, exhausted: bool) -> None:
+        super().__init__(reason)
+        self.exhausted = exhausted
+
+
+class CheckerProcess:
+    def __init__(self, toolchain: Toolchain) -> None:
+        # An empty folder and next to no environment: Lean has no business with either.
+        self._scratch = tempfile.TemporaryDirectory(prefix="leanproof-lean-")
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
+        libraries = os.pathsep.join([os.path.join(toolchain.prefix, "bin"), os.defpath])
+        kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        try:
+            self._process = subprocess.Popen(
+                toolchain.command(),
+                cwd=self._scratch.name,
+                env={"PATH": libraries, "LEAN_BACKTRACE": "0", **kept},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+            )
+        except OSError as error:
+            raise LeanProofError(f"cannot start Lean: {error}\nRun: leanproof setup") from error
+        self._usage = psutil.Process(self._process.pid)
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while chunk := os.read(pipe.fileno(), 1 << 16):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def send(self, request: dict[str, Any]) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):  # `replies` says why the process is gone
+            self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def replies(self, limits: Limits) -> Iterator[bytes]:
+        """The lines that answer the last request, each with its mark. The last starts with `.`."""
+        pending = bytearray()
+        while True:
+            pending += (chunk := self._next_chunk(limits))
+            if b"\n" not in chunk:
+                if len(pending) > _LONGEST_LINE:
+                    raise self._stop("its answer is too large", exhausted=True)
+                continue
+            *lines, rest = bytes(pending).split(b"\n")
+            pending = bytearray(rest)
+            for line in lines:
+                if not line.startswith((b"=", b"@", b".")):
+                    text = line[1:2000].decode(errors="replace")
+                    raise self._stop(f"the checker failed: {text}", exhausted=False)
+                yield line
+                if line.startswith(b"."):
+                    return
+
+    def _next_chunk(self, limits: Limits) -> bytes:
+        started: tuple[float, float] | None = None
+        while True:
+            with suppress(queue.Empty):
+                if chunk := self._chunks.get(timeout=_POLL_SECONDS):
+                    return chunk
+                raise self._died()
+            with suppress(psutil.Error):
+                spent = sum(self._usage.cpu_times()[:2])
+                started = started or (spent, time.monotonic())
+                stalled = time.monotonic() - started[1] > 60 + 20 * limits.seconds
+                if spent - started[0] > limits.seconds or stalled:
+                    raise self._stop(
+                        f"it ran past the limit of {limits.seconds:g} s", exhausted=True
+                    )
+                if self._usage.memory_info().rss > limits.megabytes << 20:
+                    raise self._stop(
+                        f"it ran past the limit of {limits.megabytes} MB", exhausted=True
+                    )
+
+    def _died(self) -> Stopped:
+        code = self._process.wait()
+        said = ""
+        with suppress(ValueError):  # closed from another thread
+            self._errors.seek(0)
+            said = self._errors.read()[-500:].decode(errors="replace").strip()
+        signs = ("stack overflow", "deep recursion", "out of memory", "is too big", "bad_alloc")
+        exhausted = any(sign in said.lower() for sign in signs)
+        return self._stop(f"Lean stopped with status {code}. {said}".strip(), exhausted=exhausted)
+
+    def _stop(self, reason: str, *, exhausted: bool) -> Stopped:
+        self.close()
+        return Stopped(reason, exhausted=exhausted)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        self._errors.close()
+        self._scratch.cleanup()

@@ -1,0 +1,75 @@
+"""Where `leanproof setup` leaves the checker, and how a run finds it without starting Lean."""
+
+import functools
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.dependencies import state_of
+from pytest_leanproof.store.files import cache_root, write_text
+
+_PACKAGE = Path(__file__).parent.parent
+_RECORD = "toolchain.json"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    version: str
+    prefix: str
+    checker: str
+    library: str
+
+    def command(self) -> list[str]:
+        return [self.checker, str(Path(self.prefix, "lib", "lean")), self.library]
+
+    def stamp(self) -> str:
+        """Changes when Lean, the library or the checker is replaced or removed."""
+        init = Path(self.prefix, "lib", "lean", "Init.olean")
+        files = (init, self.checker, Path(self.library, "LeanProof.olean"))
+        # Without the time of last change to the inode, which restoring a CI cache alters.
+        return " ".join(state_of(("exists", str(file)), {}) for file in files)
+
+    def record(self) -> None:
+        write_text(build_folder() / _RECORD, json.dumps([asdict(self), self.stamp()]))
+
+
+def lean_package() -> Path:
+    """The Lake package: inside the wheel, or beside the source in a checkout."""
+    return _PACKAGE / "lean" if (_PACKAGE / "lean").is_dir() else _PACKAGE.parent / "lean"
+
+
+def lean_sources() -> list[Path]:
+    package = lean_package()
+    found = (
+        path for folder in ("LeanProof", "Checker") for path in (package / folder).rglob("*.lean")
+    )
+    return [package / "lakefile.toml", package / "LeanProof.lean", *sorted(found)]
+
+
+@functools.cache
+def _sources_digest() -> str:
+    return digest("\0".join(path.read_text(encoding="utf-8") for path in lean_sources()))
+
+
+def build_folder() -> Path:
+    return cache_root() / "builds" / _sources_digest()
+
+
+def installed_toolchain() -> Toolchain | None:
+    try:
+        fields, stamp = json.loads((build_folder() / _RECORD).read_bytes())
+        toolchain = Toolchain(**fields)
+    except (OSError, ValueError, TypeError):
+        return None
+    return toolchain if toolchain.stamp() == stamp else None
+
+
+def require_toolchain() -> Toolchain:
+    toolchain = installed_toolchain()
+    if toolchain is None:
+        raise LeanProofError(
+            "Lean is not set up for this release of pytest-leanproof.\nRun: leanproof setup"
+        )
+    return toolchain

@@ -1,0 +1,52 @@
+"""Learns which sizes of which arguments are too costly, so that the search avoids them."""
+
+import bisect
+from collections import Counter
+
+from pytest_leanproof.differential.draw import Draw
+from pytest_leanproof.differential.signature import Arguments
+from pytest_leanproof.differential.types import Wire
+
+_EDGES = (17, 64, 256, 1 << 11, 1 << 14, 1 << 17, 1 << 21, 1 << 26, 1 << 33, 1 << 63)
+
+# An argument's position, whether it is negative, and how many of the edges it is past.
+SizeClass = tuple[int, bool, int]
+
+
+class Costs:
+    def __init__(self, arguments: Arguments) -> None:
+        self.arguments = arguments
+        self._finished: Counter[SizeClass] = Counter()
+        self._wasted: Counter[SizeClass] = Counter()
+
+    def _classes(self, case: Wire) -> list[SizeClass]:
+        found = []
+        for at, (kind, wire) in enumerate(zip(self.arguments.items, case, strict=True)):
+            if rank := bisect.bisect(_EDGES, kind.magnitude(wire)):
+                found.append((at, (kind.measure(wire) or 0) < 0, rank))
+        return found
+
+    def note_finished(self, cases: list[Wire]) -> None:
+        if self._wasted:
+            for case in cases:
+                self._finished.update(self._classes(case))
+
+    def note_costly(self, case: Wire, weight: int) -> None:
+        """Blames the sizes with the worst record, and larger ones that have none yet."""
+        classes = self._classes(case)
+        least = min((self._finished[each] for each in classes), default=0)
+        for at, negative, rank in (each for each in classes if self._finished[each] <= least):
+            for larger in range(rank, len(_EDGES) + 1):
+                if larger == rank or not self._finished[at, negative, larger]:
+                    self._wasted[at, negative, larger] += weight
+
+    def admits(self, case: Wire, draw: Draw) -> bool:
+        for each in self._classes(case) if self._wasted else ():
+            if (wasted := self._wasted[each]) > 1:
+                good = self._finished[each] + 1
+                if draw.random() * (good + wasted * max(1, wasted / good)) > good:
+                    return False
+        return True
+
+    def forget(self) -> None:
+        self._wasted.clear()

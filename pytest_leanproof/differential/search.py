@@ -1,0 +1,194 @@
+"""Chooses inputs: at random, at constants, at the edges of comparisons, and near new paths."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from pytest_leanproof.differential.leaves import Leaf, leaves, with_part
+from pytest_leanproof.differential.messages import Distance
+from pytest_leanproof.differential.shrink import size
+from pytest_leanproof.differential.solver import approach
+from pytest_leanproof.differential.trial import Observation, Trial
+from pytest_leanproof.differential.types import Wire
+
+_FIRST_BATCH = 300
+_BATCH = 1000
+_MOST_PATHS = 300
+_MOST_BOUNDARIES = 12
+# Attempts on a comparison. Those that fail are followed by more, from other inputs.
+_SUCCESSES, _SUCCESSES_IF_CHANGED, _MOST_ATTEMPTS = 3, 8, 16
+
+
+class Search:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.kind, self.draw = trial, trial.arguments, trial.draw
+        self._paths: set[frozenset[int]] = set()
+        self._corpus: list[Wire] = []
+        self._starts: dict[int, list[tuple[Wire, Distance]]] = {}
+        self._closest: dict[int, tuple[float, Wire]] = {}
+        self._edges: dict[tuple[int, float], Wire] = {}
+        self._attempts: Counter[int] = Counter()
+        self._successes: Counter[int] = Counter()
+        self._swept: set[object] = set()
+
+    def run(self, first: Sequence[Wire]) -> None:
+        trial = self.trial
+        self._try(list(first), measured=True, required=True)
+        self._try(
+            [self.kind.simplest(), *self._fresh(min(_FIRST_BATCH, trial.wanted // 4))],
+            measured=True,
+        )
+        rounds = idle = 0
+        while not trial.is_over and idle < 2:
+            before, share = trial.tried, max(min(trial.remaining, 20 * _BATCH) // 5, 1)
+            self._solve(share)
+            self._try(self._sweep(share), measured=True)
+            self._try([self._mutant() for _ in range(min(share, _BATCH // 2))], measured=True)
+            self._try(self._fresh(_BATCH), measured=rounds == 0)
+            rounds += 1
+            # A thousand draws that bring next to nothing new: there is little else to try.
+            idle = idle + 1 if trial.tried - before < 3 else 0
+        trial.exhausted = idle >= 2
+
+    def boundaries(self) -> list[str]:
+        """Inputs at the edges of conditions that random inputs would seldom meet."""
+        rare = {
+            json.dumps(case, ensure_ascii=False)
+            for (number, _), case in self._edges.items()
+            if self._successes[number] and self.kind.magnitude(case) > 16
+        }
+        return [text for text in sorted(rare, key=lambda t: (len(t), t)) if len(text) < 200][
+            :_MOST_BOUNDARIES
+        ]
+
+    def _fresh(self, count: int) -> list[Wire]:
+        return [self.kind.generate(self.draw) for _ in range(count)]
+
+    def _try(
+        self, cases: list[Wire], *, measured: bool, required: bool = False
+    ) -> list[Observation | None]:
+        observations = self.trial.execute(cases, measured=measured, required=required)
+        for seen in observations:
+            if seen:
+                if seen.path not in self._paths and len(self._paths) < _MOST_PATHS:
+                    self._paths.add(seen.path)
+                    self._corpus.append(seen.case)
+                for number, distance in seen.distances.items():
+                    self._note(number, distance, seen.case)
+        return observations
+
+    def _note(self, number: int, distance: Distance, case: Wire) -> None:
+        starts = self._starts.setdefault(number, [])
+        if distance and len(starts) < 4 * _MOST_ATTEMPTS:
+            starts.append((case, distance))
+        if isinstance(distance, tuple):
+            return
+        if abs(distance) <= 1:
+            edge = number, (distance > 0) - (distance < 0)
+            known = self._edges.get(edge)
+            if known is None or len(repr(case)) < len(repr(known)):
+                self._edges[edge] = case
+        # `<=`, so that the search can wander over a flat stretch.
+        if abs(distance) <= self._closest.get(number, (abs(distance),))[0]:
+            self._closest[number] = abs(distance), case
+
+    def _solve(self, most: int) -> None:
+        """Runs many solvers in step, so that each round is one batch."""
+        limit = self.trial.tried + most
+        while self.trial.tried < limit and not self.trial.is_over:
+            solvers = []
+            for number in self._unsolved()[:32]:
+                starts = self._starts[number]
+                case, distance = starts.pop(self.draw.below(len(starts)))
+                self._attempts[number] += 1
+                steps = approach(self.kind, case, distance, self._attempts[number])
+                with suppress(StopIteration):
+                    solvers.append((number, steps, next(steps)))
+            if not solvers:
+                return
+            while solvers and self.trial.tried < limit + most:
+                seen = iter(
+                    self._try([case for *_, cases in solvers for case in cases], measured=True)
+                )
+                going = []
+                for number, steps, cases in solvers:
+                    own = [next(seen) for _ in cases]
+                    try:
+                        going.append(
+                            (
+                                number,
+                                steps,
+                                steps.send([each and each.distances.get(number) for each in own]),
+                            )
+                        )
+                    except StopIteration as end:
+                        self._successes[number] += end.value
+                        self._corpus += [each.case for each in own if each and end.value][:2]
+                solvers = going
+
+    def _unsolved(self) -> list[int]:
+        changed = self.trial.changed_comparisons
+        wanting = [
+            number
+            for number, starts in self._starts.items()
+            if starts and self._attempts[number] < _MOST_ATTEMPTS
+            if self._successes[number]
+            < (_SUCCESSES_IF_CHANGED if number in changed else _SUCCESSES)
+        ]
+        return sorted(wanting, key=lambda number: (self._attempts[number], number not in changed))
+
+    def _sweep(self, most: int) -> list[Wire]:
+        """Each constant in each place, once: also the model's, which the code may have lost."""
+        constants, cases = self.draw.constants, list[Wire]()
+        for pair in zip(
+            *(values + [None] * 200 for values in (constants.ints, constants.tokens)), strict=False
+        ):
+            for constant in pair:
+                if constant is not None and constant not in self._swept and len(cases) < most:
+                    self._swept.add(constant)
+                    for base in self._fresh(1 if isinstance(constant, str) else 2):
+                        for leaf in leaves(self.kind, base, 6):
+                            cases += (
+                                with_part(self.kind, base, leaf.path, v)
+                                for v in _placed(leaf, constant)
+                            )
+        return cases
+
+    def _mutant(self) -> Wire:
+        draw = self.draw
+        draw.begin_case()
+        roll = draw.random()
+        if roll < 0.25 and self._closest:
+            case = draw.pick(list(self._closest.values()))[1]
+        elif roll < 0.5 and self._edges:
+            case = draw.pick(list(self._edges.values()))
+        else:
+            case = draw.pick(self._corpus) if self._corpus else self.kind.simplest()
+        if draw.random() * size(self.kind, case)[0] > 1000:  # long inputs are dear
+            return self.kind.generate(draw)
+        for _ in range(draw.pick((1, 1, 2, 3))):
+            if found := leaves(self.kind, case, 24):
+                leaf, other = draw.pick(found), draw.pick(found)
+                case = with_part(self.kind, case, leaf.path, self._changed(leaf, other))
+        return case
+
+    def _changed(self, leaf: Leaf, other: Leaf) -> Wire:
+        _, kind, wire = leaf
+        roll, measure = self.draw.random(), other.kind.measure(other.wire)
+        if roll < 0.1 and measure is not None and (kind.shape() == "Int" or abs(measure) < 200):
+            return kind.with_measure(wire, measure + self.draw.below(3) - 1)
+        if roll < 0.2 and other.kind.python() == kind.python():
+            return other.wire
+        if roll < 0.25 and kind.shape() != "Int" and 0 < (length := kind.measure(wire) or 0) < 3000:
+            return kind.with_measure(wire, 2 * length)
+        return kind.generate(self.draw) if roll > 0.7 else kind.tweak(wire, self.draw)
+
+
+def _placed(leaf: Leaf, constant: int | str) -> Iterator[Wire]:
+    if leaf.kind.measure(leaf.wire) is None:
+        return
+    if isinstance(constant, int):
+        yield from (leaf.kind.with_measure(leaf.wire, constant + step) for step in (0, 1, -1))
+    elif leaf.kind.shape() == "String":
+        yield from (constant, leaf.wire + constant, constant + leaf.wire)

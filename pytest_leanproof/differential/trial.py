@@ -1,0 +1,321 @@
+"""Runs inputs through the real code and the model, and keeps what stands out."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pytest_leanproof.checker.client import NoAnswer
+from pytest_leanproof.differential.client import RealCode
+from pytest_leanproof.differential.costs import Costs
+from pytest_leanproof.differential.draw import Draw
+from pytest_leanproof.differential.messages import (
+    BAD_ASSUMPTION,
+    BROKEN,
+    RETURNED,
+    UNMET,
+    Abnormal,
+    Batch,
+    Budget,
+    Distance,
+)
+from pytest_leanproof.differential.shrink import shrink
+from pytest_leanproof.differential.signature import Signature
+from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.differential.types.containers import SetType
+from pytest_leanproof.errors import LeanProofError
+
+Model = Callable[[Sequence[Wire]], list[Wire]]
+# A kind of finding, and the claim that it is about, if any.
+Kind = tuple[str, str]
+
+LONG_BUDGET = Budget(steps=5_000_000, seconds=3)
+_MOST_STEPS = 2_000_000
+_MOST_REMEMBERED = 30_000
+_MOST_SUSPECTS = 200
+_MOST_HANG_CHECKS = 6
+_MOST_MODEL_RESTARTS = 12
+_SMALL, _MODEST, _REACHABLE = 16, 100, 10_000
+# After these, more inputs would only do harm or repeat the news.
+_FINAL = ("effect", "fatal", "hang", "stuck")
+
+
+class Observation(NamedTuple):
+    """`outcome` is the real code's. `modelled` is None if the model was not asked."""
+
+    case: Wire
+    outcome: Wire
+    modelled: Wire
+    path: frozenset[int]
+    distances: dict[int, Distance]
+    claims: dict[str, int]
+    errors: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Allowance:
+    cases: int
+    seconds: float
+
+
+class Trial:
+    """With no model, it still tests the claims in Python and finds what the code reaches."""
+
+    def __init__(
+        self,
+        code: RealCode,
+        signature: Signature,
+        model: Model | None,
+        draw: Draw,
+        allowance: Allowance,
+    ) -> None:
+        self.code, self.signature, self.model, self.draw = code, signature, model, draw
+        self.arguments, self.wanted = signature.arguments, allowance.cases
+        self.budget = Budget()
+        self.compared = self.tried = self.costly = 0
+        self.exhausted = False
+        self.hits: set[int] = set()
+        self.changed_comparisons: set[int] = set()
+        self.changed_arguments: set[str] = set()
+        self.met: Counter[str] = Counter()
+        self.suspects: dict[Kind, list[Observation]] = defaultdict(list)
+        # The inputs that were compared, in order, by their `repr`.
+        self.known: dict[str, Observation] = {}
+        self._seen: set[int] = set()
+        self._costs = Costs(self.arguments)
+        self._deadline = time.monotonic() + allowance.seconds
+        self._checked_paths: set[frozenset[int]] = set()
+        self._small_costly = self._model_restarts = 0
+        self._unordered = any(isinstance(kind, SetType) for kind in signature.result().walk())
+
+    @property
+    def remaining(self) -> int:
+        return self.wanted - self.compared
+
+    @property
+    def is_over(self) -> bool:
+        if self.remaining <= 0 or self.tried > 5 * self.wanted + 1000 or self.is_stopped:
+            return True
+        return time.monotonic() > self._deadline
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._model_restarts > _MOST_MODEL_RESTARTS or any(
+            (kind, "") in self.suspects for kind in _FINAL
+        )
+
+    def execute(
+        self, cases: list[Wire], *, measured: bool = False, required: bool = False
+    ) -> list[Observation | None]:
+        """Tries the cases that are new and affordable. `required` ones go past the allowance."""
+        keys = list(map(repr, cases))
+        pending = {
+            key: case for key, case in zip(keys, cases, strict=True) if hash(key) not in self._seen
+        }
+        results: dict[str, Observation] = {}
+        while pending and not (self.is_stopped if required else self.is_over):
+            admitted = [
+                (k, c) for k, c in pending.items() if required or self._costs.admits(c, self.draw)
+            ]
+            batch = admitted if required else admitted[: self.remaining]
+            pending = dict(admitted[len(batch) :])
+            observed = self.observe([case for _, case in batch], guided=True, measured=measured)
+            finished = []
+            for (key, case), seen in zip(batch, observed, strict=True):
+                if "skipped" in (
+                    getattr(seen.outcome, "kind", ""),
+                    getattr(seen.modelled, "kind", ""),
+                ):
+                    pending[key] = case
+                    continue
+                self._seen.add(hash(key))
+                if seen.case is not case and hash(key := repr(seen.case)) in self._seen:
+                    continue
+                self._seen.add(hash(key))
+                self.tried += 1
+                results[key] = seen
+                if self._record(key, seen):
+                    finished.append(case)
+            self._costs.note_finished(finished)
+        return [results.get(key) or self.known.get(key) for key in keys]
+
+    def execute_aside(self, cases: list[Wire]) -> list[Observation | None]:
+        """Like `execute`, for calls that a claim makes. They leave the count of cases alone."""
+        counts = self.compared, self.tried, self.costly, self.met.copy()
+        affordable = [
+            case
+            for case in cases
+            if repr(case) in self.known or self._costs.admits(case, self.draw)
+        ]
+        # What is no longer remembered must run again.
+        self._seen.difference_update(
+            hash(key) for key in map(repr, affordable) if key not in self.known and self._forgets
+        )
+        observed = dict(
+            zip(map(id, affordable), self.execute(affordable, required=True), strict=True)
+        )
+        self.compared, self.tried, self.costly, self.met = counts
+        return [observed.get(id(case)) for case in cases]
+
+    @property
+    def _forgets(self) -> bool:
+        return len(self.known) >= _MOST_REMEMBERED
+
+    def observe(
+        self,
+        cases: list[Wire],
+        *,
+        guided: bool = False,
+        measured: bool = False,
+        budget: Budget | None = None,
+    ) -> list[Observation]:
+        """Runs the cases and records nothing, except that the code is unsteady."""
+        batch = (
+            self.code.run(cases, budget or self.budget, guided=guided, measured=measured)
+            if cases
+            else Batch()
+        )
+        self.draw.constants.add(batch.constants)
+        self.changed_comparisons |= batch.changed_comparisons
+        cases = (
+            [batch.rebuilt.get(at, case) for at, case in enumerate(cases)]
+            if batch.rebuilt
+            else cases
+        )
+        modelled: list[Wire] = [None] * len(cases)
+        if self.model:
+            asked = [at for at, each in enumerate(batch.outcomes) if _is_comparable(each)]
+            for at, answer in zip(asked, self.model([cases[at] for at in asked]), strict=True):
+                if type(answer) is NoAnswer and answer.kind == "crashed":
+                    raise LeanProofError(f"Lean crashed while it ran the model: {answer.reason}")
+                modelled[at] = answer
+        errors: dict[int, dict[str, str]] = defaultdict(dict)
+        for (name, at), error in batch.claim_errors.items():
+            errors[at][name] = error
+        none: frozenset[int] = frozenset()
+        observed = [
+            Observation(
+                case,
+                batch.outcomes[at],
+                modelled[at],
+                batch.paths.get(at, none),
+                batch.distances.get(at, {}),
+                {name: codes[at] for name, codes in batch.claims.items()},
+                errors.get(at, {}),
+            )
+            for at, case in enumerate(cases)
+        ]
+        for at in batch.wavering:
+            self._suspect(("wavering", ""), observed[at])
+        return observed
+
+    def agrees(self, seen: Observation) -> bool:
+        if seen.outcome == seen.modelled:
+            return True
+        if not self._unordered or type(seen.outcome) is not list or type(seen.modelled) is not list:
+            return False
+        if seen.outcome[0] != RETURNED or seen.modelled[0] != RETURNED:
+            return False
+        result = self.signature.result()
+        return bool(result.canonical(seen.outcome[1]) == result.canonical(seen.modelled[1]))
+
+    def kinds(self, seen: Observation) -> Iterator[Kind]:
+        """What is wrong with an observation."""
+        kind = getattr(seen.outcome, "kind", "")
+        if kind in ("effect", "fatal", "mistyped"):
+            yield kind, ""
+        elif type(seen.modelled) is NoAnswer:
+            if seen.modelled.kind == "panic":
+                yield "panic", ""
+        elif seen.modelled is not None and not self.agrees(seen):
+            yield "differs", ""
+        for name, code in seen.claims.items():
+            if code in (BROKEN, BAD_ASSUMPTION):
+                yield "broken" if code == BROKEN else "assumption", name
+
+    def _suspect(self, kind: Kind, seen: Observation) -> None:
+        if len(self.suspects[kind]) < _MOST_SUSPECTS:
+            self.suspects[kind].append(seen)
+
+    def _record(self, key: str, seen: Observation) -> bool:
+        """True if the case counts as compared."""
+        for kind in self.kinds(seen):
+            self._suspect(kind, seen)
+        if type(seen.outcome) is Abnormal:
+            self.changed_arguments.update(
+                seen.outcome.names if seen.outcome.kind == "changed" else ()
+            )
+            if seen.outcome.kind in ("costly", "slow"):
+                self._too_costly(seen, seen.outcome)
+            if not _is_comparable(seen.outcome):
+                return False
+        if type(seen.modelled) is NoAnswer and seen.modelled.kind == "exhausted":
+            self.costly += 1
+            self._model_restarts += 1
+            self._costs.note_costly(seen.case, 300)
+            if self.arguments.magnitude(seen.case) <= _SMALL:
+                self._suspect(("stuck", ""), seen)
+            return False
+        self.compared += 1
+        self.hits |= seen.path
+        for name, code in seen.claims.items():
+            self.met[name] += code != UNMET
+        if not self._forgets:
+            self.known[key] = seen
+        return True
+
+    def _too_costly(self, seen: Observation, outcome: Abnormal) -> None:
+        self.costly += 1
+        self._costs.note_costly(
+            seen.case, 100 if outcome.kind == "slow" else 4 if outcome.detail else 1
+        )
+        magnitude = self.arguments.magnitude(seen.case)
+        self._small_costly += magnitude <= _SMALL
+        counted = outcome.kind == "costly" and not outcome.detail
+        worth_a_look = counted or magnitude <= (_SMALL if outcome.kind == "slow" else _MODEST)
+        fresh = (
+            seen.path not in self._checked_paths and len(self._checked_paths) < _MOST_HANG_CHECKS
+        )
+        if worth_a_look and fresh and not self.is_stopped:
+            self._checked_paths.add(seen.path)
+            self._check_for_hang(seen.case, shrinks=outcome.kind == "costly")
+        if counted and self._small_costly > 10 + self.compared and self.budget.steps < _MOST_STEPS:
+            # Even small inputs are costly, so the function simply has much to do.
+            self.budget = Budget(self.budget.steps * 10, self.budget.seconds * 2)
+            self._small_costly = 0
+            self._costs.forget()
+
+    def _check_for_hang(self, case: Wire, *, shrinks: bool) -> None:
+        """
+        Where cost grows with size, the smallest costly input is only just over the budget, and a
+        larger budget sees it through. An endless loop stays endless.
+        """
+
+        def still_costly(cases: list[Wire]) -> list[bool]:
+            outcomes = self.code.run(cases, self.budget, guided=True).outcomes
+            return [getattr(each, "kind", "") == "costly" for each in outcomes]
+
+        case = shrink(self.arguments, case, still_costly) if shrinks else case
+        if self.arguments.magnitude(case) > _REACHABLE:
+            return
+        [seen] = self.observe([case], guided=True, budget=LONG_BUDGET)
+        outcome = seen.outcome
+        if getattr(outcome, "kind", "") not in ("costly", "slow"):
+            if type(seen.modelled) is not NoAnswer:
+                self.hits |= seen.path
+            for kind in self.kinds(seen):
+                self._suspect(kind, seen)
+        elif self.model and (not outcome.detail or self.arguments.magnitude(case) <= _MODEST):
+            [answer] = self.model([case])
+            # A model that also gives a huge value may well agree.
+            if (
+                type(answer) is list
+                and len(text := repr(answer)) < 10_000
+                and "too large" not in text
+            ):
+                self._suspect(("hang", ""), seen._replace(modelled=answer))
+
+
+def _is_comparable(outcome: Wire) -> bool:
+    return type(outcome) is list or outcome.kind in ("mistyped", "changed")

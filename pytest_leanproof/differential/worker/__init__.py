@@ -1,0 +1,1 @@
+"""The process that imports the project and runs its code."""

@@ -1,0 +1,143 @@
+"""Calls a function on one input, and says what came of it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pytest_leanproof.differential.messages import RAISED, RETURNED, Abnormal
+from pytest_leanproof.differential.outcomes import exception_name
+from pytest_leanproof.differential.signature import Signature
+from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
+from pytest_leanproof.differential.types.narrowed import Converted
+from pytest_leanproof.differential.types.records import RecordType
+from pytest_leanproof.differential.types.unions import SumType
+from pytest_leanproof.differential.worker.limits import Meter, OverBudget
+from pytest_leanproof.differential.worker.sandbox import Blocked, Sandbox
+
+# Python says these of a size that no machine could hold. A model has no such limit.
+_TOO_BIG = (
+    *("index-sized integer", "too large to convert to C", "string is too long", "too many items"),
+    *("bytes are too long", "too many digits", "Exceeds the limit", "too big", "Too many decimal"),
+)
+
+
+class Caller:
+    def __init__(
+        self, function: Callable[..., Any], signature: Signature, meter: Meter, sandbox: Sandbox
+    ) -> None:
+        self.function, self.signature = function, signature
+        self.meter, self.sandbox = meter, sandbox
+        self.exceptions: dict[str, type[BaseException]] = {}
+        parameters = signature.parameters
+        self._mutable = [at for at, each in enumerate(parameters) if each.type.is_mutable()]
+        self._plain = not any(
+            each.default or each.variadic or each.keyword_only for each in parameters
+        )
+        within = signature.arguments.walk()
+        self.rebuilds = any(isinstance(each, RecordType | Converted | SumType) for each in within)
+
+    def call(self, position: int, case: Wire, steps: int) -> Wire:
+        return self.guarded(position, steps, self._outcome, case)
+
+    def guarded(
+        self, position: int, steps: int, action: Callable[[Any], Any], argument: Any
+    ) -> Any:
+        """The action's result, or an Abnormal: also if the code swallowed what stopped it."""
+        result = self._attempt(position, steps, action, argument)
+        if attempt := self.sandbox.attempt:
+            self.sandbox.attempt = None
+            return Abnormal("effect", attempt[1], (attempt[0],))
+        return Abnormal(self.meter.overrun) if self.meter.overrun else result
+
+    def _attempt(
+        self, position: int, steps: int, action: Callable[[Any], Any], argument: Any
+    ) -> Any:
+        try:
+            try:
+                self.meter.begin(position, steps)
+                return action(argument)
+            finally:
+                self.meter.running = False
+        except (OverBudget, Blocked):
+            self.meter.running = False
+            return None
+        except OutsideDomain as error:
+            return Abnormal("outside", str(error))
+        except Mismatch as error:
+            return Abnormal("mistyped", str(error))
+        except TooLarge:
+            return Abnormal("costly", "returned a value that is too large to compare")
+        except (MemoryError, RecursionError) as error:
+            return Abnormal("costly", f"raised {type(error).__name__}")
+        except BaseException as error:
+            return Abnormal("fatal", f"raised {error!r}")
+
+    def rebuild(self, case: Wire) -> Wire:
+        """The input as the function would get it, or None if it cannot be built."""
+        try:
+            return self.signature.arguments.encode(self.signature.arguments.decode(case))
+        except Mismatch:
+            return None
+
+    def _outcome(self, case: Wire) -> Wire:
+        signature = self.signature
+        values = signature.arguments.decode(case)
+        try:
+            result = self.function(*values) if self._plain else self._call(case, values)
+            outcome: Wire = [RETURNED, signature.returns.encode(result)]
+        except (Mismatch, TooLarge, MemoryError, RecursionError):
+            raise
+        except Exception as error:
+            if type(error) in (OverflowError, ValueError) and any(
+                s in str(error) for s in _TOO_BIG
+            ):
+                return Abnormal("costly", f"raised {error!r}")
+            outcome = [RAISED, exception_name(type(error))]
+            self.exceptions[outcome[1]] = type(error)
+        return self._with_arguments(case, values, outcome) if self._mutable else outcome
+
+    def _call(self, case: Wire, values: list[Any]) -> Any:
+        """An argument that equals its default is left out, as a caller would."""
+        positional, named = [], {}
+        parameters = self.signature.parameters
+        by_name = False
+        can_skip = not any(each.variadic or each.positional_only for each in parameters)
+        for parameter, wire, value in zip(parameters, case, values, strict=True):
+            if (
+                can_skip
+                and parameter.default == (wire,)
+                and parameter.name not in self.signature.changed
+            ):
+                by_name = True
+            elif parameter.variadic:
+                positional.extend(value)
+            elif by_name or parameter.keyword_only:
+                named[parameter.name] = value
+            else:
+                positional.append(value)
+        return self.function(*positional, **named)
+
+    def _with_arguments(self, case: Wire, values: list[Any], outcome: Wire) -> Wire:
+        """An argument that the call has changed is part of the outcome."""
+        parameters, declared = self.signature.parameters, self.signature.changed
+        after, changed = {}, []
+        for at in self._mutable:
+            name, kind = parameters[at].name, parameters[at].type
+            after[name] = kind.encode(values[at])
+            if after[name] != case[at] and after[name] != kind.canonical(case[at]):
+                changed.append(at)
+        returned = outcome[0] == RETURNED
+        if any(not returned or parameters[at].name not in declared for at in changed):
+            names = tuple(parameters[at].name for at in changed)
+            shown = (
+                f"{n} to {parameters[at].type.show(after[n])}"
+                for at, n in zip(changed, names, strict=True)
+            )
+            return Abnormal("changed", " and ".join(shown), names, outcome)
+        if returned and declared:
+            finals = (
+                after.get(each.name, wire)
+                for each, wire in zip(parameters, case, strict=True)
+                if each.name in declared
+            )
+            outcome = [RETURNED, [0, outcome[1], *finals]]
+        return outcome

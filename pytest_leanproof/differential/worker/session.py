@@ -1,0 +1,247 @@
+"""Everything that pytest can ask of the worker about one function."""
+
+import cProfile
+import dataclasses
+import tempfile
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import pytest
+
+from pytest_leanproof.differential.messages import (
+    UNMET,
+    Abnormal,
+    Batch,
+    Budget,
+    Description,
+    Request,
+    Unreached,
+)
+from pytest_leanproof.differential.signature import Arguments, Signature
+from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.differential.types.scalars import BoolType
+from pytest_leanproof.differential.worker.bounds import cases_within
+from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.constants import constants_of
+from pytest_leanproof.differential.worker.judging import Judge
+from pytest_leanproof.differential.worker.limits import Meter
+from pytest_leanproof.differential.worker.observer import Observer, is_own, is_standard
+from pytest_leanproof.differential.worker.probes import Probes
+from pytest_leanproof.differential.worker.reach import Coverage
+from pytest_leanproof.differential.worker.recording import Recorder
+from pytest_leanproof.differential.worker.sandbox import Sandbox
+from pytest_leanproof.differential.worker.target import Target, encode_example, load_target
+from pytest_leanproof.source.index import Index
+from pytest_leanproof.source.project import Project
+from pytest_leanproof.store.dependencies import Dependency
+
+_MOST_COSTLY = 20
+_STEPS_FOR_EACH_ITEM = 20
+_UNCOUNTED = 1 << 60
+_SKIPPED = Abnormal("skipped")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What every session of a worker shares."""
+
+    project: Project
+    config: pytest.Config
+    scratch: str
+    progress: memoryview
+    observer: Observer
+    recorder: Recorder
+
+
+@contextmanager
+def _entering(codes: set[CodeType]) -> Iterator[None]:
+    """Adds the code that runs within the block. The profiler is the cheapest way to see it."""
+    with cProfile.Profile(subcalls=False, builtins=False) as profile:
+        yield
+    entries: list[Any] = profile.getstats()
+    codes.update(each.code for each in entries if isinstance(each.code, CodeType))
+
+
+class Session:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self._entered: set[CodeType] = set()
+
+    def open(self, request: Request) -> Description:
+        setting = self.setting
+        warnings.simplefilter("ignore")  # pytest's filters could turn them into exceptions
+        at_import: set[CodeType] = set()
+        with _entering(at_import):
+            self.target: Target = load_target(
+                request, setting.project, setting.config, setting.recorder
+            )
+        claims = self.target.claims
+        given = [
+            each for claim in claims.values() if not claim.info.arguments for each in claim.examples
+        ]
+        for more in setting.config.hook.pytest_leanproof_inputs(name=request.name):
+            given.extend(more)
+        examples = [encode_example(self.target.signature.arguments, each) for each in given]
+        self.index = Index(setting.project)
+        self.meter = Meter(setting.progress)
+        self.probes = Probes(self.index, self.meter)
+        self.coverage = Coverage(self.probes, request.spans, at_import)
+        lambdas = (each for claim in claims.values() for each in (claim.check, claim.assuming))
+        self._claim_codes = [
+            each.__code__ for each in lambdas if each and hasattr(each, "__code__")
+        ]
+        self.coverage.guide_by(self._claim_codes)
+        tempfile.tempdir = tempfile.mkdtemp(dir=setting.scratch)
+        self.sandbox = Sandbox(
+            setting.scratch, {e for c in claims.values() for e in c.info.effects}
+        )
+        self.select(None, ())
+        infos = {name: claim.info for name, claim in claims.items()}
+        return Description(self.target.signature, infos, examples)
+
+    def select(self, claim: str | None, changed: Collection[str]) -> None:
+        """Choose what `run` calls: the function, or a claim about several calls of it."""
+        target = self.target
+        target.signature = target.signature.changing(changed)
+        self._subject = claim
+        if claim is None:
+            self.caller = Caller(target.function, target.signature, self.meter, self.sandbox)
+            judged = {
+                n: c
+                for n, c in target.claims.items()
+                if not c.info.arguments and (c.check or c.assuming)
+            }
+        else:
+            check, arguments = target.claims[claim].check, target.claims[claim].info.arguments
+            assert check
+            assert arguments
+
+            def holds(*args: Any, **kwargs: Any) -> bool:
+                return bool(check(target.function, *args, **kwargs))
+
+            self.caller = Caller(holds, Signature(arguments, BoolType()), self.meter, self.sandbox)
+            judged = {claim: target.claims[claim]}
+        self.judges = {name: Judge(each, self.caller) for name, each in judged.items()}
+
+    def resume(self, entered: list[tuple[Path, int]]) -> None:
+        """After a crash: instrument what was instrumented, so that sites keep their numbers."""
+        self.coverage.enter(entered)
+
+    def run(self, cases: list[Wire], budget: Budget, guided: bool, measured: bool) -> Batch:
+        """Outcomes come from the unmodified code. If `guided`, an instrumented copy goes first."""
+        batch = Batch(outcomes=[_SKIPPED] * len(cases))
+        self.meter.budget = budget
+        if self.caller.rebuilds:
+            cases = [self._rebuilt(at, case, batch) for at, case in enumerate(cases)]
+        hints = self._explore(cases, batch, measured) if guided else {}
+        entered: set[CodeType] = set()
+        with _entering(entered):
+            for at, case in enumerate(cases):
+                hint = hints.get(at, _SKIPPED) if guided else None
+                if type(hint) is Abnormal and hint.kind in ("costly", "slow", "skipped", "effect"):
+                    batch.outcomes[at] = hint
+                    continue
+                batch.outcomes[at] = outcome = self.caller.call(at, case, _UNCOUNTED)
+                if (
+                    guided
+                    and hint != outcome
+                    and getattr(outcome, "kind", "") not in ("costly", "slow")
+                ):
+                    batch.wavering.append(at)
+                if type(outcome) is Abnormal and outcome.kind == "slow":
+                    break
+        known = len(self.probes.covered)
+        self._note_entered(entered, batch)
+        if guided and len(self.probes.covered) > known:
+            self._explore(cases, batch, measured)  # now through the code that was just found
+        for name, judge in self.judges.items():
+            self._judge(name, judge, cases, batch)
+        batch.dependencies = self.setting.observer.news()
+        return batch
+
+    def _rebuilt(self, at: int, case: Wire, batch: Batch) -> Wire:
+        actual = self.caller.guarded(at, _UNCOUNTED, self.caller.rebuild, case)
+        if isinstance(actual, list) and actual != self.caller.signature.arguments.canonical(case):
+            batch.rebuilt[at] = actual
+        return batch.rebuilt.get(at, case)
+
+    def _explore(self, cases: list[Wire], batch: Batch, measured: bool) -> dict[int, Wire]:
+        probes, caller, steps = self.probes, self.caller, self.meter.budget.steps
+        probes.measuring = measured
+        hints, costly = {}, 0
+        with probes.installed():
+            for at, case in enumerate(cases):
+                probes.hits.clear()
+                probes.distances = {}
+                hints[at] = outcome = caller.call(at, case, steps)
+                if type(outcome) is Abnormal and outcome.kind == "costly":
+                    # A long input may take a step or a few for each of its items.
+                    more = len(repr(case)) * _STEPS_FOR_EACH_ITEM
+                    if more > steps:
+                        hints[at] = outcome = caller.call(at, case, steps + more)
+                stopped = type(outcome) is Abnormal and outcome.kind in ("costly", "slow")
+                if measured:
+                    for judge in self.judges.values():
+                        caller.guarded(at, steps, judge, (case, outcome))
+                    batch.distances[at] = probes.distances
+                batch.paths[at] = frozenset(probes.hits)
+                costly += stopped
+                if costly > _MOST_COSTLY or (stopped and outcome.kind == "slow"):
+                    break
+        # Equal sets become one object, which is then sent once.
+        shared: dict[frozenset[int], frozenset[int]] = {}
+        batch.paths = {at: shared.setdefault(path, path) for at, path in batch.paths.items()}
+        batch.changed_comparisons = self.coverage.changed_numbers
+        return hints
+
+    def _note_entered(self, entered: set[CodeType], batch: Batch) -> None:
+        fresh = {code for code in entered if not is_own(code.co_filename)} - self._entered
+        if not self._entered:
+            fresh.update(self._claim_codes)
+        self._entered |= fresh
+        ordered = sorted(
+            fresh,
+            key=lambda code: (is_standard(code.co_filename), code.co_qualname, code.co_firstlineno),
+        )
+        batch.constants = constants_of(ordered[:40]) if ordered else []
+        if self._subject is None:
+            calls = (code for code in ordered if code not in self._claim_codes)
+            batch.entered = [
+                (Path(c.co_filename), c.co_firstlineno)
+                for c in calls
+                if not is_standard(c.co_filename)
+            ]
+            self.coverage.enter(batch.entered)
+
+    def _judge(self, name: str, judge: Judge, cases: list[Wire], batch: Batch) -> None:
+        codes = batch.claims[name] = []
+        for at, run in enumerate(zip(cases, batch.outcomes, strict=True)):
+            code = self.caller.guarded(at, _UNCOUNTED, judge, run)
+            if isinstance(code, Abnormal):
+                if code.kind in ("effect", "fatal", "slow"):
+                    batch.outcomes[at] = dataclasses.replace(
+                        code, detail=f"{code.detail}, in claim {name}"
+                    )
+                code = UNMET
+            if judge.error:
+                batch.claim_errors[name, at] = judge.error
+            codes.append(code)
+
+    def unreached(self, hits: set[int]) -> list[Unreached]:
+        return self.coverage.unreached(hits)
+
+    def bounded_cases(self, claim: str, arguments: Arguments) -> list[Wire]:
+        return cases_within(self.target.claims[claim].bounded, arguments, self.target.signature)
+
+    def claim_examples(self, claim: str) -> list[Wire]:
+        live = self.target.claims[claim]
+        assert live.info.arguments
+        return [encode_example(live.info.arguments, each) for each in live.examples]
+
+    def dependencies(self) -> set[Dependency]:
+        return self.setting.observer.dependencies()

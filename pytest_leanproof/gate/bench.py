@@ -1,0 +1,54 @@
+"""The two processes that examine one function at a time."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+
+from pytest_leanproof.checker.client import Checker
+from pytest_leanproof.checker.process import Limits
+from pytest_leanproof.checker.toolchain import Toolchain
+from pytest_leanproof.differential.client import RealCode, Worker
+from pytest_leanproof.differential.launch import Launch
+from pytest_leanproof.differential.messages import Request
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.gate.settings import Settings
+from pytest_leanproof.source.index import Index
+
+
+class Bench:
+    """One thread uses it; any may close it."""
+
+    def __init__(
+        self, launch: Launch, index: Index, toolchain: Toolchain, settings: Settings
+    ) -> None:
+        self.launch, self.index = launch, index
+        self.checker = Checker(toolchain, Limits(settings.proof_seconds, settings.proof_megabytes))
+        self._workers: dict[int, Worker] = {}
+        self._closed = False
+
+    def worker(self, hash_seed: int = 0) -> Worker:
+        if self._closed:
+            raise LeanProofError("the run was interrupted")
+        if (worker := self._workers.get(hash_seed)) and not worker.is_alive:
+            self._workers.pop(hash_seed).close()
+        if hash_seed not in self._workers:
+            self._workers[hash_seed] = Worker(self.launch, hash_seed)
+        return self._workers[hash_seed]
+
+    @contextmanager
+    def real_code(
+        self,
+        request: Request,
+        claim: str | None = None,
+        changed: Collection[str] = (),
+        *,
+        hash_seed: int = 0,
+    ) -> Iterator[RealCode]:
+        with closing(RealCode(lambda: self.worker(hash_seed), request)) as code:
+            code.select(claim, changed)
+            yield code
+
+    def close(self) -> None:
+        self._closed = True
+        self.checker.close()
+        for worker in list(self._workers.values()):
+            worker.close()

@@ -1,0 +1,205 @@
+"""Gathers the evidence about one function."""
+
+import ast
+import functools
+import json
+from contextlib import suppress
+
+from pytest_leanproof.checker.client import NoAnswer
+from pytest_leanproof.differential.client import RealCode
+from pytest_leanproof.differential.draw import Constants, Draw
+from pytest_leanproof.differential.findings import Finding, Fresh, call_text, settle
+from pytest_leanproof.differential.outcomes import describe
+from pytest_leanproof.differential.search import Search
+from pytest_leanproof.differential.shapes import conforms, modelled_signature
+from pytest_leanproof.differential.shrink import size
+from pytest_leanproof.differential.signature import Signature
+from pytest_leanproof.differential.trial import Allowance, Model, Trial
+from pytest_leanproof.differential.types.scalars import BoolType
+from pytest_leanproof.differential.worker.session import Session
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.gate.bench import Bench
+from pytest_leanproof.gate.claims import StatementExaminer
+from pytest_leanproof.gate.evidence import ClaimEvidence, Counterexample, Evidence
+from pytest_leanproof.gate.reaching import ReachedCode
+from pytest_leanproof.gate.settings import Settings
+from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.folder import Folder, Texts
+
+_KERNEL_CASES = 4
+
+
+def examine(
+    bench: Bench,
+    declaration: Declaration,
+    folder: Folder,
+    texts: Texts,
+    settings: Settings,
+    *,
+    for_review: bool = False,
+) -> Evidence:
+    """`texts` need not be the files on disk. `for_review` adds what only `approve` shows."""
+    evidence = Evidence(declaration, folder, settings, texts, lean=bench.checker.toolchain.version)
+    try:
+        evidence.pin = folder.pin_in(texts)
+        _Examination(bench, evidence, for_review).run()
+    except LeanProofError as error:
+        evidence.error = str(error)
+    return evidence
+
+
+class _Examination:
+    def __init__(self, bench: Bench, evidence: Evidence, for_review: bool) -> None:
+        self.bench, self.evidence, self.for_review = bench, evidence, for_review
+        self.declaration, self.settings = evidence.declaration, evidence.settings
+        self.reached = ReachedCode(self.declaration, bench.index, evidence.pin)
+        self.request = self.reached.request()
+
+    def run(self) -> None:
+        evidence, checker = self.evidence, self.bench.checker
+        self.bench.worker()  # it starts up while Lean works
+        if evidence.texts.spec is not None:
+            evidence.loaded = checker.load(evidence.folder, evidence.texts, self.request.claims)
+        with self.bench.real_code(self.request) as code:
+            signature = self._read_signature(code)
+            self._read_claims(code, signature)
+            trial = self._trial(code, signature, checker.run if evidence.has_model else None)
+            search = Search(trial)
+            saved = map(json.loads, (*evidence.pin.inputs, *evidence.pin.boundaries))
+            search.run(
+                [
+                    *(c for c in saved if conforms(signature.arguments, c)),
+                    *code.description.examples,
+                ]
+            )
+            evidence.cases, evidence.too_costly = trial.compared, trial.costly
+            evidence.exhausted, evidence.boundaries = trial.exhausted, search.boundaries()
+            for name, met in trial.met.items():
+                evidence.claims[name].met = met / trial.compared
+            statements = StatementExaminer(checker, evidence, trial, self._fresh(None))
+            if evidence.signature_fits and not trial.is_stopped:
+                statements.run(for_review=self.for_review)
+            self._take(settle(trial, self.declaration.qualname, self._fresh(None)), direct=True)
+            evidence.stopped, evidence.changed_arguments = trial.is_stopped, trial.changed_arguments
+            if not trial.is_stopped:
+                self._test_claims_of_calls(code)
+            self._close_books(code, trial)
+        if evidence.has_model:
+            self._ask_kernel(trial)
+            statements.confirm_witnesses()
+
+    def _fresh(self, claim: str | None) -> Fresh:
+        changed = self.evidence.signature.changed if self.evidence.signature else ()
+        return functools.partial(self.bench.real_code, self.request, claim, changed, hash_seed=1)
+
+    def _read_signature(self, code: RealCode) -> Signature:
+        evidence, signature = self.evidence, code.description.signature
+        modelled = (
+            modelled_signature(signature, evidence.loaded) if evidence.loaded.signature else None
+        )
+        evidence.signature, evidence.signature_fits = modelled or signature, modelled is not None
+        code.select(None, evidence.signature.changed)
+        return evidence.signature
+
+    def _read_claims(self, code: RealCode, signature: Signature) -> None:
+        index, domain = self.bench.index, signature.domain()
+        if "Predicate" in domain or "a strategy" in domain:
+            domain += self.declaration.annotations_digest(index)
+        for claim in self.declaration.claims:
+            info, statement = (
+                code.description.claims[claim.name],
+                self.evidence.loaded.statements.get(claim.name),
+            )
+            sides = [self.declaration.claim_digest(claim, index), domain]
+            # Where values are tied to inputs by name, the names are part of the promise.
+            if info.form == "lambda" or "assuming" in claim.arguments:
+                sides.append(signature.lean_binders())
+            if info.is_bounded and statement:
+                sides += [each.name for each in statement.inputs or ()]
+            self.evidence.claims[claim.name] = ClaimEvidence(
+                claim.name, claim.text(), info, digest(" ".join(sides)), statement
+            )
+
+    def _trial(self, code: RealCode, signature: Signature, model: Model | None) -> Trial:
+        constants = Constants()
+        constants.add(self.evidence.loaded.literals)
+        for unit in self.evidence.pin.code.values():  # an edit may have removed a constant
+            with suppress(SyntaxError, ValueError):
+                nodes = ast.walk(ast.parse(unit.source))
+                constants.add(
+                    n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is int
+                )
+        draw = Draw(str(self.settings.seed), constants)
+        return Trial(
+            code, signature, model, draw, Allowance(self.settings.cases, self.settings.seconds)
+        )
+
+    def _take(self, findings: list[Finding], *, direct: bool) -> None:
+        """`direct` says that the findings are about calls of the function itself."""
+        for finding in findings:
+            if finding.kind != "broken":
+                self.evidence.findings.append(finding)
+                continue
+            claim = self.evidence.claims[finding.claim]
+            raised = f", and then the claim raised {finding.detail}" * bool(finding.detail)
+            line = f"{finding.call} {finding.happened}{raised}"
+            modelled = "" if finding.model_agrees else finding.modelled
+            earlier = claim.counterexample or Counterexample((), "", ())
+            cases = (finding.case,) if direct else earlier.cases
+            lines = (line,) if direct else (line, *earlier.lines)
+            claim.counterexample = Counterexample(
+                lines,
+                finding.call,
+                cases,
+                earlier.inputs,
+                earlier.lean_inputs,
+                modelled or earlier.modelled,
+            )
+
+    def _test_claims_of_calls(self, code: RealCode) -> None:
+        for declared in self.declaration.claims:
+            claim = self.evidence.claims[declared.name]
+            if claim.info.arguments:
+                code.select(claim.name, ())
+                trial = self._trial(code, Signature(claim.info.arguments, BoolType()), None)
+                Search(trial).run(code.call(Session.claim_examples, claim.name))
+                claim.met = trial.met[claim.name] / max(trial.compared, 1)
+                function = ast.unparse(declared.arguments["claim"])
+                name = f"partial({function}, {self.declaration.qualname})"
+                self._take(settle(trial, name, self._fresh(claim.name)), direct=False)
+
+    def _close_books(self, code: RealCode, trial: Trial) -> None:
+        evidence = self.evidence
+        self.reached.add_entered(code.entered)
+        evidence.code, evidence.dynamic = self.reached.units(), tuple(self.reached.dynamic)
+        evidence.unreached = code.call(Session.unreached, trial.hits)
+        evidence.dependencies = {
+            *code.dependencies(),
+            *(
+                ("content", str(path))
+                for path in (*self.reached.files(), *evidence.loaded.imported)
+            ),
+        }
+
+    def _ask_kernel(self, trial: Trial) -> None:
+        """The smallest input on each of the first few paths."""
+        answered = (s for s in trial.known.values() if type(s.modelled) is list)
+        small = [
+            s for s in answered if len(repr(s.case)) < 40 and trial.arguments.magnitude(s.case) < 20
+        ]
+        small.sort(key=lambda seen: size(trial.arguments, seen.case), reverse=True)
+        by_path = list({seen.path: seen for seen in small}.values())[::-1]
+        chosen = [*by_path[: _KERNEL_CASES - 1], *small[len(small) // 2 :]][:_KERNEL_CASES]
+        values = self.bench.checker.confirm(None, [[seen.case, seen.modelled] for seen in chosen])
+        for seen, value in zip(chosen, values, strict=True):
+            if value is None or isinstance(value, NoAnswer):
+                self.evidence.kernel_stuck += 1
+            elif value != seen.modelled:
+                ran, proved = (
+                    describe(each, trial.signature, past=False) for each in (seen.modelled, value)
+                )
+                call = call_text("model", trial.signature, seen.case)
+                self.evidence.kernel_disputes.append(
+                    f"{call} {ran} when it runs, but by its definition it {proved}"
+                )

@@ -1,0 +1,66 @@
+"""The code that a function reaches: by reading, and by what is seen to run."""
+
+import ast
+from collections.abc import Iterable
+from pathlib import Path
+
+from pytest_leanproof.differential.messages import Request, Span
+from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.fingerprint import Reach, source_of
+from pytest_leanproof.source.index import Index
+from pytest_leanproof.source.module import Function, Unit, first_line
+from pytest_leanproof.store.pin import Pin, PinnedUnit
+
+_LONGEST_SOURCE = 4000
+
+
+class ReachedCode:
+    def __init__(self, declaration: Declaration, index: Index, pin: Pin) -> None:
+        self.declaration, self.index, self.pin = declaration, index, pin
+        self.reach = Reach(index).add(declaration.units(index))
+        self.dynamic: list[str] = []
+        module = declaration.module(index)
+        self._add([unit for name in pin.dynamic for unit in index.unit_named(module, name)])
+
+    def _add(self, units: Iterable[Unit]) -> None:
+        fresh = [unit for unit in dict.fromkeys(units) if unit not in self.reach.units]
+        self.dynamic += [unit.dotted for unit in fresh]
+        self.reach.add(fresh)
+
+    def add_entered(self, places: Iterable[tuple[Path, int]]) -> None:
+        ours = (place for place in places if self.index.project.is_first_party(place[0]))
+        modules = ((self.index.module(path), line) for path, line in ours)
+        self._add([unit for module, line in modules if module for unit in module.units_at(line)])
+
+    def request(self) -> Request:
+        declaration, node = self.declaration, self.declaration.node
+        assert node
+        spans = [
+            Span(unit.module.path, first_line(each), each.end_lineno or 0, self._is_changed(unit))
+            for unit in self.reach.units
+            for each in unit.nodes
+            # A class's methods are units of their own. What a compound statement defines is
+            # counted if it runs, since only one arm of it may exist.
+            if isinstance(each, Function | ast.Assign | ast.AnnAssign)
+        ]
+        lines = first_line(node), node.end_lineno or 0
+        claims = tuple(claim.name for claim in declaration.claims)
+        return Request(
+            declaration.name, declaration.path, declaration.qualname, lines, claims, tuple(spans)
+        )
+
+    def _is_changed(self, unit: Unit) -> bool:
+        pinned = self.pin.code.get(unit.dotted)
+        return pinned is None or pinned.digest != self.reach.digest_of(unit)
+
+    def units(self) -> dict[str, PinnedUnit]:
+        sources = {unit.dotted: source_of(unit) for unit in self.reach.units if not unit.methods}
+        return {
+            name: PinnedUnit(
+                digest, source if len(source := sources.get(name, "")) < _LONGEST_SOURCE else ""
+            )
+            for name, digest in self.reach.fingerprint().items()
+        }
+
+    def files(self) -> set[Path]:
+        return {unit.module.path for unit in self.reach.units}

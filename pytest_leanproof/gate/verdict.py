@@ -1,0 +1,72 @@
+"""What the gate says of one function. All of it is plain data, fit for JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+# In order: a function's status is the first of these that applies.
+FAILURES = (
+    *("error", "orphaned", "rejected", "counterexample", "unapproved", "drift", "unproved"),
+    *("unexercised", "unpinned"),
+)
+STATUSES = (*FAILURES, "known_bug", "revalidated", "verified")
+OUTCOMES = ("proved", "bounded", "falsified", "open")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`message` says what happened, and `remedy` what to do next."""
+
+    status: str
+    message: str
+    remedy: str = ""
+    claim: str | None = None
+    path: str | None = None
+    line: int | None = None
+    # A call that shows it, as Python.
+    call: str | None = None
+
+
+@dataclass(frozen=True)
+class ClaimReport:
+    name: str
+    outcome: str
+    text: str = ""
+    witness: str | None = None
+    # The share of the inputs tried that met the claim's assumptions.
+    met: float | None = None
+    axioms: tuple[str, ...] = ()
+    known_bug: str | None = None
+    bounded_cases: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    status: str
+    problems: tuple[Problem, ...] = ()
+    claims: tuple[ClaimReport, ...] = ()
+    # Distinct inputs on which code and model were compared, and those that cost too much.
+    cases: int = 0
+    too_costly: int = 0
+    notes: tuple[str, ...] = ()
+    lean: str | None = None
+    # What differs from the pin: names of code, and "the model".
+    changes: tuple[str, ...] = ()
+    cached: bool = False
+
+    def as_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Verdict":
+        claims = (
+            ClaimReport(**{**each, "axioms": tuple(each["axioms"])}) for each in data["claims"]
+        )
+        problems = (Problem(**each) for each in data["problems"])
+        lists = {
+            "claims": claims,
+            "problems": problems,
+            "notes": data["notes"],
+            "changes": data["changes"],
+        }
+        return cls(**{**data, **{name: tuple(items) for name, items in lists.items()}})

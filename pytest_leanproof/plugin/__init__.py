@@ -1,0 +1,30 @@
+"""The pytest plugin. pytest imports this on every run, so it imports little."""
+
+import sys
+
+import pytest
+
+from pytest_leanproof import hookspecs
+from pytest_leanproof.plugin.options import STARTUP, Startup, add_options
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hookspecs)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    early_config.stash[STARTUP] = Startup(
+        tuple(sys.path), frozenset(vars(early_config.known_args_namespace))
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    from pytest_leanproof.plugin.collection import Collection
+
+    config.addinivalue_line("markers", "leanproof: a function with @proves, judged by the gate")
+    config.pluginmanager.register(Collection(config), "leanproof-collection")

@@ -1,0 +1,55 @@
+"""Command-line options and ini settings."""
+
+import argparse
+from typing import Any, NamedTuple
+
+import pytest
+
+
+class Startup(NamedTuple):
+    """How things stood before the first conftest file ran."""
+
+    sys_path: tuple[str, ...]
+    option_names: frozenset[str]
+
+
+STARTUP = pytest.StashKey[Startup]()
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def add_options(parser: pytest.Parser) -> None:
+    add = parser.getgroup("leanproof", "Lean proofs about functions with @proves").addoption
+    add(
+        "--reprove",
+        action="store_true",
+        help="bring models, proofs and pins up to date, then judge",
+    )
+    add(
+        "--leanproof-agent", metavar="NAME", help="the agent of --reprove: claude (default) or none"
+    )
+    add("--leanproof-cases", metavar="N", type=positive, help="inputs for each function (10000)")
+    add(
+        "--leanproof-seconds",
+        metavar="N",
+        type=positive,
+        help="search each function for this long at most",
+    )
+    add("--leanproof-seed", metavar="N", type=int, default=0, help="seed of the inputs (0)")
+    add("--leanproof-no-cache", action="store_true", help="check everything again")
+    add("--leanproof-locked", action="store_true", help="fail a function that differs from its pin")
+    add("--leanproof-json", metavar="PATH", help="write the verdicts as JSON")
+    number: Any = "int" if pytest.version_tuple >= (8, 4) else "string"
+    parser.addini("leanproof_dir", "the folder of models, proofs and pins", default="proofs")
+    parser.addini(
+        "leanproof_exclude", "globs of paths that hold no claims of this project", type="args"
+    )
+    parser.addini("leanproof_cases", "inputs for each function", type=number, default=None)
+    parser.addini(
+        "leanproof_proof_seconds", "CPU time for each Lean declaration", type=number, default=None
+    )
+    parser.addini("leanproof_proof_megabytes", "memory for Lean", type=number, default=None)

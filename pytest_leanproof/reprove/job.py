@@ -1,0 +1,32 @@
+"""One function on its way up the ladder."""
+
+import dataclasses
+from collections.abc import Callable
+
+from pytest_leanproof.gate.bench import Bench
+from pytest_leanproof.gate.evidence import Evidence
+from pytest_leanproof.gate.examine import examine
+from pytest_leanproof.store.folder import Texts
+from pytest_leanproof.store.pin import Pin
+
+
+class Job:
+    """`evidence` is always about the files as they are on disk."""
+
+    def __init__(self, bench: Bench, evidence: Evidence, say: Callable[[str], None]) -> None:
+        self.bench, self.evidence, self.say = bench, evidence, say
+        self.declaration, self.folder = evidence.declaration, evidence.folder
+
+    def examine(self, texts: Texts, *, seed: int | None = None) -> Evidence:
+        """What the gate would find if these were the files."""
+        settings = self.evidence.settings
+        settings = settings if seed is None else dataclasses.replace(settings, seed=seed)
+        return examine(self.bench, self.declaration, self.folder, texts, settings)
+
+    def save(self, evidence: Evidence, pin: Pin | None = None) -> None:
+        """Write the files that `evidence` is about, with `pin` in place of its own if given."""
+        if pin is not None and pin != evidence.pin:
+            evidence = dataclasses.replace(evidence, pin=pin, texts=evidence.texts.with_pin(pin))
+        if evidence.texts != self.evidence.texts:
+            self.folder.save(self.evidence.texts, evidence.texts)
+        self.evidence = dataclasses.replace(evidence, settings=self.evidence.settings)

@@ -1,0 +1,57 @@
+"""`--reprove`: tries one rung after another, until the gate accepts the function."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.gate.decide import changes, decide
+from pytest_leanproof.gate.gate import Gate
+from pytest_leanproof.gate.verdict import Verdict
+from pytest_leanproof.reprove.job import Job
+from pytest_leanproof.reprove.pinning import can_be_pinned, with_code, with_counterexamples
+from pytest_leanproof.reprove.skeleton import with_skeleton
+from pytest_leanproof.source.claims import Declaration
+
+# A rung saves what it gains through the job. The ladder pins the result if the gate accepts it.
+Rung = Callable[[Job], None]
+
+
+def reprove(
+    gate: Gate, declaration: Declaration, rungs: Sequence[Rung], say: Callable[[str], None]
+) -> Verdict:
+    if (cached := gate.cached(declaration)) and cached.status == "verified":
+        return cached
+    evidence = gate.examine(declaration)
+    if (
+        evidence.error
+        or declaration.node is None
+        or (can_be_pinned(evidence) and not changes(evidence))
+    ):
+        return gate.conclude(evidence)
+    with gate.bench() as bench:
+        job = Job(bench, evidence, say)
+        try:
+            _climb(job, rungs)
+        except LeanProofError as error:
+            return decide(dataclasses.replace(job.evidence, error=str(error)))
+    return decide(job.evidence)
+
+
+def _climb(job: Job, rungs: Sequence[Rung]) -> None:
+    for rung in (*rungs, _write_skeleton):
+        job.save(job.evidence, with_counterexamples(job.evidence))
+        if can_be_pinned(job.evidence) or any(
+            p.status == "error" for p in decide(job.evidence).problems
+        ):
+            break
+        rung(job)
+    if can_be_pinned(job.evidence):
+        job.save(job.evidence, with_code(job.evidence))
+        job.say(f"pinned in {job.folder.file('pin')}")
+
+
+def _write_skeleton(job: Job) -> None:
+    texts = with_skeleton(job.evidence)
+    if texts != job.evidence.texts:
+        job.save(job.examine(texts))
+        job.say(f"wrote stubs to fill in, in {job.folder.shown(job.folder.path)}")

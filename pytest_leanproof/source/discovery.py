@@ -1,0 +1,135 @@
+"""Finds every use of `@proves` in the project, by reading it."""
+
+import ast
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_leanproof.source.claims import BadClaim, Declaration, read_claim
+from pytest_leanproof.source.index import Index
+from pytest_leanproof.source.module import Definition, Function, Module, dotted_parts, imports_in
+from pytest_leanproof.source.project import read_bytes
+
+_LOOKS_LIKE_A_CLAIM = re.compile(rb"@\s*[\w.]*proves\b|import\b.*\bproves\s+as\b")
+
+
+def discover(index: Index, pinned: dict[str, Path]) -> list[Declaration]:
+    """The declared functions, then the pinned ones that are gone. `pinned` has their paths."""
+    found: dict[str, list[Declaration]] = {}
+    searched: set[str] = set()
+    spellings = {"proves"}
+    while fresh := spellings - searched:
+        searched |= fresh  # a module may offer the decorator to others under another name
+        for file in index.project.files_mentioning(fresh):
+            if module := index.module(Path(file)):
+                found[file] = _Finder(index, module).declarations()
+                spellings |= _aliases(index, module)
+            else:
+                found[file] = _unreadable(index, Path(file), pinned)
+    declared = _refuse_clashes([each for file in sorted(found) for each in found[file]])
+    names = {each.name for each in declared}
+    gone = (name for name in pinned if name not in names)
+    return [*declared, *(Declaration(name, pinned[name], name.rpartition(".")[2]) for name in gone)]
+
+
+def _aliases(index: Index, module: Module) -> set[str]:
+    return {name for name in module.units if index.is_proves(module, ast.Name(name))}
+
+
+def _unreadable(index: Index, path: Path, pinned: dict[str, Path]) -> list[Declaration]:
+    if not _LOOKS_LIKE_A_CLAIM.search(read_bytes(path)):
+        return []
+    name, cause = index.project.module_name(path), "it changed during the run"
+    try:
+        Module(path, name)
+    except (SyntaxError, ValueError, OSError, RecursionError) as error:
+        cause = str(error)
+    message = f"{index.project.shown(path)} holds a claim, but cannot be parsed: {cause}"
+    own = [each for each in pinned if each.rpartition(".")[0] == name] or [f"{name}.<module>"]
+    return [Declaration(each, path, each.rpartition(".")[2], error=message) for each in own]
+
+
+class _Finder:
+    def __init__(self, index: Index, module: Module) -> None:
+        self.index, self.module = index, module
+        self.understood: set[ast.AST] = set()
+        # An import inside a function binds no module-level name.
+        everywhere = imports_in(ast.walk(module.tree))
+        self.imported = {
+            name for name, target in everywhere if str(target) == "pytest_leanproof.proves"
+        }
+
+    def declarations(self) -> list[Declaration]:
+        found = list(self._search(self.module.tree, [], nested=False))
+        for node in ast.walk(self.module.tree):
+            if isinstance(node, ast.Call) and node not in self.understood and self._is_claim(node):
+                error = "proves(...) is used other than as a decorator, so no run would check it"
+                found.append(self._declare(f"<line {node.lineno}>", node.lineno, error=error))
+        return found
+
+    def _is_claim(self, decorator: ast.expr) -> bool:
+        callee = decorator.func if isinstance(decorator, ast.Call) else decorator
+        if ".".join(dotted_parts(callee)) in self.imported:
+            return True
+        return self.index.is_proves(self.module, callee)
+
+    def _declare(self, qualname: str, line: int, error: str | None = None) -> Declaration:
+        name = f"{self.module.name}.{qualname}"
+        return Declaration(name, self.module.path, qualname, line, error=error)
+
+    def _search(self, parent: ast.AST, owners: list[str], *, nested: bool) -> Iterator[Declaration]:
+        for node in ast.iter_child_nodes(parent):
+            if isinstance(node, Definition):
+                if decorators := list(filter(self._is_claim, node.decorator_list)):
+                    self.understood.update(decorators)
+                    yield self._read(node, decorators, owners, nested=nested)
+                inside = nested or isinstance(node, Function)
+                yield from self._search(node, [*owners, node.name], nested=inside)
+            elif not isinstance(node, ast.expr):
+                yield from self._search(node, owners, nested=nested)
+
+    def _read(
+        self, node: Definition, decorators: list[ast.expr], owners: list[str], *, nested: bool
+    ) -> Declaration:
+        declaration = self._declare(".".join([*owners, node.name]), node.lineno)
+        try:
+            if not isinstance(node, ast.FunctionDef):
+                raise _needs_adapter("a class or an async function")
+            if nested or [*owners, node.name][0] not in self.module.units:
+                raise _needs_adapter("a function that cannot be imported")
+            marks = {name for each in node.decorator_list for name in dotted_parts(each)}
+            if owners and marks.isdisjoint(("staticmethod", "classmethod")):
+                raise _needs_adapter("a method that takes self")
+            claims = tuple(map(read_claim, decorators))
+            for name, count in Counter(claim.name for claim in claims).items():
+                if count > 1:
+                    raise BadClaim(f"two claims are named {name!r}. Rename one.")
+        except BadClaim as error:
+            return dataclasses.replace(declaration, error=str(error))
+        return dataclasses.replace(declaration, node=node, claims=claims)
+
+
+def _needs_adapter(what: str) -> BadClaim:
+    return BadClaim(
+        f"@proves is on {what}\nPut it on a typed adapter: a plain function that calls this code."
+    )
+
+
+def _refuse_clashes(found: list[Declaration]) -> list[Declaration]:
+    """Some file systems would give names that differ only in case one proof folder."""
+    groups: dict[str, list[Declaration]] = {}
+    for each in found:
+        groups.setdefault(each.name.casefold(), []).append(each)
+    result = {}
+    for each in found:
+        others = [other for other in groups[each.name.casefold()] if other is not each]
+        if others:
+            error = (
+                f"{others[0].name} ({others[0].path.name}, line {others[0].line}) also has claims, "
+                "and would share this function's proof folder. Rename one of them."
+            )
+            each = dataclasses.replace(each, error=error)
+        result[each.path, each.qualname] = each
+    return list(result.values())

@@ -1,0 +1,98 @@
+"""Which files are the project's own, and what each is called as a module."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+_NEVER_SOURCE = {"__pycache__", "node_modules", "site-packages", "dist-packages"}
+_BUILD_OUTPUT = {"build", "dist", "venv", "_build", "htmlcov"}
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_PROJECT_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini")
+_CONTAINERS = {"src", "lib", "python"}
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    proofs: Path
+    # pytest's `pythonpath`. Unlike `sys.path`, it is the same however pytest is started.
+    pythonpath: tuple[Path, ...] = ()
+    excluded: tuple[str, ...] = ()
+
+    def shown(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def python_files(self) -> Iterator[str]:
+        """Every file that may hold a claim, in a fixed order."""
+        for folder, subfolders, files in os.walk(self.root):
+            if folder != str(self.root) and self._is_foreign(Path(folder), {*files, *subfolders}):
+                subfolders.clear()
+                continue
+            subfolders[:] = sorted(name for name in subfolders if not _is_never_source(name))
+            paths = (os.path.join(folder, name) for name in sorted(files) if name.endswith(".py"))
+            yield from (path for path in paths if not self._is_excluded(path))
+
+    def files_mentioning(self, words: Iterable[str]) -> list[str]:
+        encoded = [word.encode() for word in words]
+        contents = ((file, read_bytes(file)) for file in self.python_files())
+        return [file for file, content in contents if any(word in content for word in encoded)]
+
+    def _is_excluded(self, path: str | Path) -> bool:
+        return any(fnmatch(self.shown(Path(path)), glob.rstrip("/")) for glob in self.excluded)
+
+    def _is_foreign(self, folder: Path, entries: set[str]) -> bool:
+        if not entries.isdisjoint(_ENVIRONMENT_MARKS) or self._is_excluded(folder):
+            return True
+        if "__init__.py" in entries:  # a package may well be called `build`
+            return False
+        if folder.name in _BUILD_OUTPUT and self._is_project(folder.parent):
+            return True
+        # A project within the project keeps its own proofs, and has its own gate.
+        own_proofs = self.proofs.name in entries and folder != self.proofs.parent
+        return own_proofs and not entries.isdisjoint(_PROJECT_MARKS)
+
+    def _is_project(self, folder: Path) -> bool:
+        return folder == self.root or any((folder / mark).is_file() for mark in _PROJECT_MARKS)
+
+    def is_first_party(self, path: Path) -> bool:
+        top = next((top for top in (self.root, *self.pythonpath) if path.is_relative_to(top)), None)
+        if top is None:
+            return False
+        folders = [top / parent for parent in path.relative_to(top).parents][:-1]
+        return not any(
+            _is_never_source(folder.name) or (folder / "pyvenv.cfg").exists() for folder in folders
+        )
+
+    def import_root(self, path: Path) -> Path:
+        """The folder that the module's dotted name starts from."""
+        for folder in path.parents:
+            if folder in self.pythonpath or not folder.name.isidentifier():
+                return folder
+            is_package = (folder / "__init__.py").is_file()
+            if folder == self.root:
+                return folder
+            if not is_package and (folder.name in _CONTAINERS or self._is_project(folder)):
+                return folder
+        return path.parent
+
+    def module_name(self, path: Path) -> str:
+        return dotted_name(path, self.import_root(path)) or path.parent.name
+
+
+def dotted_name(path: Path, root: Path) -> str:
+    parts = path.relative_to(root).with_suffix("").parts
+    return ".".join(parts[:-1] if parts[-1] == "__init__" else parts)
+
+
+def read_bytes(file: str | Path) -> bytes:
+    try:
+        with open(file, "rb", buffering=0) as opened:
+            return opened.readall()
+    except OSError:
+        return b""  # such as a dangling link; a pinned function in it is reported as orphaned
+
+
+def _is_never_source(name: str) -> bool:
+    return name.startswith(".") or name in _NEVER_SOURCE or name.endswith((".egg", ".egg-info"))
