@@ -65,9 +65,9 @@ def test_an_edit_that_breaks_a_claim_is_a_counterexample(shop):
     shop.edit(MONEY, BODY, "return min(x, hi)")
     model = shop.read(MODEL)
     run = shop.pytest("--reprove").expect("counterexample", "claim in_range", "came with your edit")
-    assert run.only["details"][0]["call"] == "clamp(x=-1, lo=0, hi=0)"
+    assert run.only["details"][0]["call"] == "clamp(x=0, lo=1, hi=1)"
     assert run.only["problems"] == ["counterexample", "drift"]
-    assert '"[-1, 0, 0]"' in shop.read(PIN)
+    assert '"[0, 1, 1]"' in shop.read(PIN)
     assert shop.read(MODEL) == model
 
 

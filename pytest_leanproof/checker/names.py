@@ -11,9 +11,9 @@ KEYWORDS = frozenset(
     _ Prop Sort Type StateRefT abbrev add_decl_doc assert_not_exists assert_not_imported at
     attribute axiom binder_predicate break builtin_initialize by by_elab calc catch class
     coinductive coinductive_fixpoint continue dbg_trace decreasing_by def deriving do dsimproc
-    elab elab_rules else end eval_prec eval_prio example exists export extends finally for forall from
-    fun generalizing grind_pattern have haveI hiding idbg if import in include include_str inductive
-    inductive_fixpoint inferInstanceAs infix infixl infixr initialize instance leading_parser let
+    elab elab_rules else end eval_prec eval_prio example exists export extends finally for
+    forall from fun generalizing grind_pattern have haveI hiding idbg if import in include include_str
+    inductive inductive_fixpoint inferInstanceAs infix infixl infixr initialize instance leading_parser let
     letI let_delayed let_expr let_fun let_tmp local macro macro_rules match match_expr matches
     max_prec meta mod_cast mut mutual namespace nat_lit no_index nofun nomatch noncomputable nonrec
     notation omit opaque open partial partial_fixpoint postfix prefix private protected public

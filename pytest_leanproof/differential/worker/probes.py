@@ -8,6 +8,7 @@ import copy
 import functools
 import gc
 import math
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class Probes:
         self._codes: dict[tuple[object, ...], CodeType] = {}
         self._swaps: list[tuple[FunctionType, CodeType, CodeType]] = []
         self._caches: list[Any] = []
+        self._modules = 0
         vars(builtins).update(
             {
                 instrument.HIT: self.hits.add,
@@ -78,9 +80,14 @@ class Probes:
         self._stale[top] = module
         return self.covered[node]
 
+    @property
+    def is_behind(self) -> bool:
+        """There is more to instrument, or a late import may have made more functions."""
+        return bool(self._stale) or len(sys.modules) != self._modules
+
     @contextmanager
     def installed(self) -> Iterator[None]:
-        if self._stale:
+        if self.is_behind:
             self._compile()
         self._swap(instrumented=True)
         try:
@@ -98,6 +105,7 @@ class Probes:
         for top, module in self._stale.items():
             self._codes.update((_key(code), code) for code in _within(self._compiled(top, module)))
         self._stale.clear()
+        self._modules = len(sys.modules)
         files = {key[0] for key in self._codes}
         self._swaps, self._caches = [], []
         for each in gc.get_objects():

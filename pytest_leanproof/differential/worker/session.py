@@ -2,6 +2,7 @@
 
 import cProfile
 import dataclasses
+import inspect
 import tempfile
 import warnings
 from collections.abc import Collection, Iterator
@@ -64,7 +65,8 @@ def _entering(codes: set[CodeType]) -> Iterator[None]:
     with cProfile.Profile(subcalls=False, builtins=False) as profile:
         yield
     entries: list[Any] = profile.getstats()
-    codes.update(each.code for each in entries if isinstance(each.code, CodeType))
+    found = (each.code for each in entries if isinstance(each.code, CodeType))
+    codes.update(code for code in found if code.co_flags & inspect.CO_OPTIMIZED)  # only functions
 
 
 class Session:
@@ -155,9 +157,8 @@ class Session:
                     batch.wavering.append(at)
                 if type(outcome) is Abnormal and outcome.kind == "slow":
                     break
-        known = len(self.probes.covered)
         self._note_entered(entered, batch)
-        if guided and len(self.probes.covered) > known:
+        if guided and self.probes.is_behind:
             self._explore(cases, batch, measured)  # now through the code that was just found
         for name, judge in self.judges.items():
             self._judge(name, judge, cases, batch)
