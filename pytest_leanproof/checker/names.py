@@ -10,17 +10,17 @@ KEYWORDS = frozenset(
     """
     _ Prop Sort Type StateRefT abbrev add_decl_doc assert_not_exists assert_not_imported at
     attribute axiom binder_predicate break builtin_initialize by by_elab calc catch class
-    coinductive coinductive_fixpoint continue dbg_trace decreasing_by def deriving do dsimproc
-    elab elab_rules else end eval_prec eval_prio example exists export extends finally for
-    forall from fun generalizing grind_pattern have haveI hiding idbg if import in include include_str
-    inductive inductive_fixpoint inferInstanceAs infix infixl infixr initialize instance leading_parser let
-    letI let_delayed let_expr let_fun let_tmp local macro macro_rules match match_expr matches
-    max_prec meta mod_cast mut mutual namespace nat_lit no_index nofun nomatch noncomputable nonrec
-    notation omit opaque open partial partial_fixpoint postfix prefix private protected public
-    recommended_spelling renaming repeat return run_cmd run_elab run_meta scoped seal section
-    set_option show show_term simproc sorry structure suffices syntax termination_by then theorem
-    trailing_parser try unif_hint universe unless unsafe unseal until using variable where while
-    with with_annotate_term without_expected_type
+    coinductive coinductive_fixpoint continue dbg_trace decreasing_by def deriving do dsimproc elab
+    elab_rules else end eval_prec eval_prio example exists export extends finally for forall from
+    fun generalizing grind_pattern have haveI hiding idbg if import in include include_str
+    inductive inductive_fixpoint inferInstanceAs infix infixl infixr initialize instance
+    leading_parser let letI let_delayed let_expr let_fun let_tmp local macro macro_rules match
+    match_expr matches max_prec meta mod_cast mut mutual namespace nat_lit no_index nofun nomatch
+    noncomputable nonrec notation omit opaque open partial partial_fixpoint postfix prefix private
+    protected public recommended_spelling renaming repeat return run_cmd run_elab run_meta scoped
+    seal section set_option show show_term simproc sorry structure suffices syntax termination_by
+    then theorem trailing_parser try unif_hint universe unless unsafe unseal until using variable
+    where while with with_annotate_term without_expected_type
     """.split()  # noqa: SIM905 - a list literal would take a line a word
 )
 

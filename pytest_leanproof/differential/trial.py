@@ -248,6 +248,8 @@ class Trial:
             )
             if seen.outcome.kind in ("costly", "slow"):
                 self._too_costly(seen, seen.outcome)
+            if seen.outcome.kind == "outside":  # a constructor's refusals need no model
+                self.hits |= seen.path
             if not _is_comparable(seen.outcome):
                 return False
         if type(seen.modelled) is NoAnswer and seen.modelled.kind == "exhausted":

@@ -111,18 +111,22 @@ def _claim_problems(evidence: Evidence, claim: ClaimEvidence) -> Iterator[Proble
     ):
         if standing == "other" and evidence.has_model:
             yield problems.says_something_else(evidence, claim, prefix)
-    if not evidence.has_model or evidence.stopped or claim.counterexample:
+    if not evidence.has_model:
         return
-    if claim.witness is None and (statement.witness != "proved" or claim.info.is_bounded):
+    searched = not (evidence.stopped or claim.counterexample)
+    has_witness = claim.witness is not None or (statement.witness == "proved" and not claim.bounded)
+    if searched and not has_witness:
         yield problems.no_witness(evidence, claim)
     if claim.info.known_bug:
-        yield problems.bug_is_gone(evidence, claim)
-    elif _outcome(evidence, claim) == "open":
+        if searched:
+            yield problems.bug_is_gone(evidence, claim)
+    elif claim.info.is_bounded:
+        if searched and _outcome(evidence, claim) == "open":
+            yield problems.not_proved(evidence, claim)
+    elif statement.proof != "proved" and _outcome(evidence, claim) != "falsified":
         # Lean's own errors already fail the function, and say more.
-        explained = evidence.loaded.notes and (
-            statement.proof == "unfinished" or _is_refused(evidence)
-        )
-        if claim.info.is_bounded or not (explained or statement.proof == "other"):
+        explained = evidence.loaded.notes and statement.proof == "unfinished"
+        if not (explained or _is_refused(evidence) or statement.proof == "other"):
             yield problems.not_proved(evidence, claim)
 
 

@@ -70,7 +70,8 @@ partial def guardSetting (stx : Syntax) : Guarded Unit := do
   else match kind with
     | .str _ "posConfigItem" | .str _ "negConfigItem" => named stx[1]
     | .str _ "valConfigItem" => named stx[1]; guardSetting stx[3]
-    | .str _ "config" | .str _ "structInst" | .str _ "structInstFields" | .str _ "structInstField"
+    | .str _ "app" | .str _ "term[_]" | .str _ "config" | .str _ "structInst"
+    | .str _ "structInstFields" | .str _ "structInstField"
     | .str _ "structInstFieldDef" | .str _ "optEllipsis" | `null => stx.getArgs.forM guardSetting
     | _ => unless stx.isAtom do
       throw (stx, s!"a tactic's option must be a literal: otherwise {runsCode}")

@@ -1,0 +1,145 @@
+"""Functions that hang, crash, act or waver are findings. The run goes on, and nothing is harmed."""
+
+import pytest
+
+INT = "Int → Py.Result Int"
+SOURCE = """
+import ctypes, functools, itertools, os, random, shutil, socket, sqlite3, subprocess, sys, tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+CALLS = itertools.count()
+SEEN = set()
+"""
+# The body of `(x: int) -> int`, the problem that it must have, and what that must say.
+# The model of each is the identity.
+CASES = {
+    "loops": ("while x == 3: pass\nreturn x", "drift", "loops(x=3) did not finish"),
+    "loops_at_a_constant": ("while x == 4096: pass\nreturn x", "drift", "(x=4096)"),
+    "loops_in_c": ("return sum(itertools.repeat(0)) if x == 3 else x", "drift", "hangs"),
+    "swallows": (
+        "while x == 3:\n    try: time.monotonic()\n    except BaseException: pass\nreturn x",
+        *("drift", "hangs"),
+    ),
+    "recurses": ("return recurses(x) if x == 2 else x", "drift", "RecursionError"),
+    "exits": ("if x > 4: sys.exit(0)\nreturn x", "error", "exits(x=5) raised SystemExit(0)"),
+    "exits_hard": ("if x == 4: os._exit(0)\nreturn x", "error", "(x=4) ended Python"),
+    "crashes": ("return ctypes.string_at(0) if x == 7 else x", "error", "(x=7) ended Python"),
+    "writes": ("(HERE / f'{x}.txt').write_text('')\nreturn x", "error", "tried to write"),
+    "writes_quietly": (
+        "try: open(HERE / 'kept.txt', 'w')\nexcept BaseException: pass\nreturn x",
+        *("error", "tried to write"),
+    ),
+    "deletes": ("(HERE / 'kept.txt').unlink()\nreturn x", "error", "kept.txt"),
+    "deletes_a_tree": ("shutil.rmtree(HERE / 'proofs')\nreturn x", "error", "tried to write"),
+    "makes_a_database": ("sqlite3.connect('new.db')\nreturn x", "error", "new.db"),
+    "starts_a_process": ("subprocess.run([sys.executable, '-V'])\nreturn x", "error", "process"),
+    "opens_a_socket": ("socket.socket().close()\nreturn x", "error", "effects=['network']"),
+    "rolls_dice": ("return x + (random.random() < 0.5)", "error", "two answers"),
+    "counts": ("return x + next(CALLS)", "error", "not deterministic"),
+    "remembers": ("first = x not in SEEN\nSEEN.add(x)\nreturn x + first", "error", "two answers"),
+    "hashes": ("return x + hash(str(x)) % 1000", "error", "not deterministic"),
+    "prints": ("print(x); print(x, file=sys.stderr); os.write(1, b'x')\nreturn x", None, ""),
+    "reads_stdin": ("return x + len(sys.stdin.read())", None, ""),
+    "uses_scratch": (
+        "with tempfile.TemporaryDirectory() as d: Path(d, 'a').write_text('')\nreturn x",
+        *(None, ""),
+    ),
+    "counts_up": ("for _ in range(x): pass\nreturn x", None, ""),
+    "sums_in_c": ("return x + 0 * sum(range(x))", None, ""),
+    "raises_to_powers": ("return x + 0 * 7 ** abs(x)", None, ""),
+    "fills_memory": ("return x + 0 * len([0] * x)", None, ""),
+    "recurses_deeply": ("return x if x <= 0 else 1 + recurses_deeply(x - 1)", None, ""),
+    "does_much": ("for _ in range(30_000): pass\nreturn x", None, ""),
+}
+
+
+@pytest.fixture(scope="module")
+def hostile(new_project):
+    project = new_project()
+    source = SOURCE
+    for name, (body, *_) in CASES.items():
+        indented = body.replace("\n", "\n    ")
+        source += f"@proves('holds', 'nothing')\ndef {name}(x: int) -> int:\n    {indented}\n"
+        project.modelled(f"m.{name}", INT, ".ok")
+    project.module("m.py", source)
+    project.write("kept.txt", "precious")
+    before = project.snapshot()
+    run = project.pytest(cases=300)
+    assert project.snapshot() == before
+    return run
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_finding(hostile, name):
+    _, status, phrase = CASES[name]
+    said = hostile.says(f"m.{name}")
+    problems = set(hostile.functions[f"m.{name}"]["problems"]) - {"unapproved", "unpinned"}
+    assert problems == {status} - {None}, said
+    assert phrase in said
+
+
+def test_costly_inputs_are_counted_and_not_compared(hostile):
+    function = hostile.functions["m.counts_up"]
+    assert function["too_costly"] > 0
+    assert function["cases"] == 300
+
+
+def test_a_claim_can_opt_in_to_an_effect(project):
+    project.module(
+        "m.py",
+        """
+        @proves("holds", "nothing", effects=["write"])
+        def f(flag: bool) -> bool:
+            with open("log.txt", "w") as log:
+                return log.closed
+        """,
+    )
+    project.modelled("m.f", "Bool → Py.Result Bool", "fun _ => .ok false")
+    project.pin()
+    assert (project.root / "log.txt").exists()
+    project.pytest()
+    assert not project.pytest().only["cached"]
+
+
+def test_too_few_comparable_cases_is_unexercised(project):
+    project.module(
+        "m.py",
+        """
+        from typing import Annotated
+        from annotated_types import Predicate
+
+        @proves("holds", "nothing")
+        def f(x: Annotated[int, Predicate(lambda n: n % 997 == 0)]) -> int:
+            return x
+        """,
+    )
+    project.modelled("m.f", INT, ".ok")
+    project.approve_and_reprove(cases=2000).expect("unexercised", "cases could be compared")
+
+
+MODELS = {
+    "panics": ("fun x => .ok (x + [0][x.toNat]!)", "rejected", "the model panics on panics(x=1)"),
+    "spins": (
+        "fun x => .ok <| Id.run do\n  let mut n := x\n  while x = 2 do n := n + 1\n  return n",
+        *("drift", "The model gives no answer"),
+    ),
+    "is_slow_on_large_inputs": (
+        "fun x => .ok (x + (List.range x.toNat).length - x.toNat)",
+        None,
+        "",
+    ),
+}
+
+
+def test_models_that_misbehave(project):
+    functions = (f"@proves('holds')\ndef {name}(x: int) -> int:\n    return x\n" for name in MODELS)
+    project.module("m.py", "".join(functions))
+    for name, (model, *_) in MODELS.items():
+        project.modelled(f"m.{name}", INT, model)
+    run = project.pytest(cases=300)
+    for name, (_, status, phrase) in MODELS.items():
+        problems = set(run.functions[f"m.{name}"]["problems"]) - {"unapproved", "unpinned"}
+        assert problems == {status} - {None}, run.says(f"m.{name}")
+        assert phrase in run.says(f"m.{name}")
