@@ -99,7 +99,7 @@ class Checker:
             pass
         self._reload = request(numbers["model"] + 1)
         notes = [
-            Note(n["status"], sources[n["file"]].path, n["line"], n["message"])
+            Note(n["status"], sources[n["file"]].path, n["line"], _brief(n["message"]))
             for n in reply["notes"]
         ]
         return Loaded(
@@ -201,3 +201,8 @@ class Checker:
             for answer in json.loads(b"[" + b",".join(lines) + b"]")
         ]
         return (answers + failure + [NoAnswer("skipped")] * len(cases))[: len(cases)]
+
+
+def _brief(message: str) -> str:
+    """`grind` follows its open goal with pages of its inner state."""
+    return message.partition("\n[grind] ")[0]

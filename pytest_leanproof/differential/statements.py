@@ -32,16 +32,27 @@ class StatementTester:
         self, checker: Checker, name: str, statement: Statement, arguments: Arguments, trial: Trial
     ) -> None:
         self.checker, self.name, self.arguments, self.trial = checker, name, arguments, trial
-        self._feeds = [each.feeds for each in statement.inputs or ()]
+        feeds = [each.feeds for each in statement.inputs or ()]
+        # Of the inputs that are passed as one parameter, only the first takes its value.
+        self._feeds = [None if feed in feeds[:at] else feed for at, feed in enumerate(feeds)]
+        self._alike = [
+            [at for at, other in enumerate(trial.arguments.items) if other is kind]
+            for kind in arguments.items
+        ]
         self._stops = 0
 
     def inputs_from(self, case: Wire) -> Wire:
-        """The claim's inputs, taken from a call's arguments where it passes them straight on."""
-        fresh = self.arguments.generate(self.trial.draw) if None in self._feeds else None
-        return [
-            fresh[at] if fresh and feed is None else case[feed]
-            for at, feed in enumerate(self._feeds)
-        ]
+        """The claim's inputs: a call's arguments where it passes them on, else near or new ones."""
+        draw, inputs = self.trial.draw, []
+        draw.begin_case()
+        for kind, feed, alike in zip(self.arguments.items, self._feeds, self._alike, strict=True):
+            if feed is not None:
+                inputs.append(case[feed])
+            elif alike and draw.random() < 0.5:
+                inputs.append(kind.tweak(case[draw.pick(alike)], draw))
+            else:
+                inputs.append(kind.generate(draw))
+        return inputs
 
     def candidates(self, first: Iterable[Wire] = ()) -> Iterator[Wire]:
         """Distinct inputs: first those where code and model differ, then the search's others."""

@@ -63,7 +63,7 @@ def test_values_survive_compiled_lean_its_kernel_and_its_parser(checker, tmp_pat
         checker,
         tmp_path,
         spec=f"abbrev Sig := {kind.lean()} → Bool → Py.Result {kind.lean()}",
-        model=f"def model : Sig := fun x given => .ok (if given then x else {kind.lean_value(literal)})",
+        model=f"def model : Sig := fun x b => .ok (if b then x else {kind.lean_value(literal)})",
         proofs="",
     )
     assert notes(loaded) == ""

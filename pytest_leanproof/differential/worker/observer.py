@@ -70,7 +70,8 @@ class Observer:
         if isinstance(path, str | bytes | os.PathLike):
             name = os.path.abspath(os.fsdecode(path).removeprefix("file:").partition("?")[0])
             if not (is_standard(name) or name.startswith((self.scratch, *_UNSTEADY))):
-                if name.endswith(".py") and kind == "content":
+                # A conftest file that pytest looks for in vain may exist tomorrow.
+                if name.endswith("conftest.py") or (name.endswith(".py") and kind == "content"):
                     self._used.add(("module", name))
                 elif not name.endswith(".pyc"):
                     self._note((kind, name))

@@ -1,0 +1,1 @@
+"""Small functions whose promises are proved."""

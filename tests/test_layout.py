@@ -1,0 +1,20 @@
+"""The layout is the one that docs/architecture.md describes."""
+
+import ast
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "pytest_leanproof"
+
+
+def test_each_folder_imports_only_from_the_rows_above_its_own():
+    table = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split("\n\n")[2]
+    cells = [line.split("|")[1] for line in table.splitlines()[2:]]
+    rows = {name: row for row, cell in enumerate(cells) for name in re.findall(r"`(\w+)/`", cell)}
+    assert rows.keys() == {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+    for folder, row in rows.items():
+        for path in (PACKAGE / folder).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.ImportFrom) and node.module.startswith("pytest_leanproof."):
+                    assert rows.get(node.module.split(".")[1], 0) <= row, f"{path}: {node.module}"
