@@ -1,2 +1,13 @@
 import LeanProof.Types
 import LeanProof.Decidable
+import LeanProof.Control
+import LeanProof.Numbers
+import LeanProof.Floats
+import LeanProof.Sequences
+import LeanProof.Search
+import LeanProof.Dicts
+import LeanProof.Unicode
+import LeanProof.Text
+import LeanProof.Encodings
+import LeanProof.Numerals
+import LeanProof.Tactics

@@ -84,6 +84,7 @@ def terms : List String :=
     addLit hole ident imax max num paren"
 
 def tactics : List String :=
+  within "Py." "pyFor pyPaths pySimp pyWhile" ++
   within "" r"
     Array.tacticArray_get_dec Array.tacticArray_mem_dec Lean.Elab.Tactic.Ext.applyExtTheorem
     Lean.Elab.Tactic.Ext.ext Lean.Elab.Tactic.Ext.tacticExt1___ Lean.calcTactic Lean.cdot
