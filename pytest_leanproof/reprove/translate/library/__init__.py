@@ -1,0 +1,5 @@
+"""Python's builtins and methods, each as a call of the Lean library. Importing registers them."""
+
+from pytest_leanproof.reprove.translate.library import containers, iterables, numbers, strings
+
+__all__ = ["containers", "iterables", "numbers", "strings"]

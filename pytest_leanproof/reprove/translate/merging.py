@@ -1,0 +1,294 @@
+"""Brings several paths together: what differs between them becomes a tuple that they hand over."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from pytest_leanproof.reprove.translate import kinds
+from pytest_leanproof.reprove.translate.context import Context, Ended
+from pytest_leanproof.reprove.translate.frames import VALUE, Path
+from pytest_leanproof.reprove.translate.kinds import Kind
+from pytest_leanproof.reprove.translate.literals import (
+    coerce,
+    is_data,
+    kind_of,
+    parts_of,
+    tuple_term,
+)
+from pytest_leanproof.reprove.translate.sharing import Mark, Sharing, combined
+from pytest_leanproof.reprove.translate.text import is_short, is_token, tokens_in
+from pytest_leanproof.reprove.translate.tree import Done, Hole, Let, raised_by, raising, render
+from pytest_leanproof.reprove.translate.values import (
+    APPLIED,
+    ATOM,
+    Closure,
+    Env,
+    Items,
+    Key,
+    Lazy,
+    Method,
+    Static,
+    Term,
+    Unusable,
+    Value,
+    describe,
+    leaves,
+    sharing_of,
+)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One part of the tuple: a variable, or the item of it that `steps` lead to."""
+
+    key: Key
+    steps: tuple[int, ...]
+    variable: Term
+
+    def value_in(self, env: Env) -> Value:
+        value = env[self.key]
+        for step in self.steps:
+            value = (parts_of(value) or [])[step]
+        return value
+
+
+class Merged:
+    """The state after `envs` meet. What none of them changed since `base` stays as it is."""
+
+    def __init__(
+        self,
+        cx: Context,
+        base: Env,
+        envs: Sequence[Env],
+        is_dead: Callable[[Key], bool] | None = None,
+    ) -> None:
+        self._cx = cx
+        self.slots: list[Slot] = []
+        self.env: Env = {}
+        self.lost_precision = False
+        self._aliases: dict[tuple[Value, ...], Term] = {}
+        for key in dict.fromkeys(key for env in envs for key in env):
+            unbound = Unusable(f"{key[1]}, which is not assigned on every path to here")
+            column = [env.get(key, unbound) for env in envs]
+            column = _without_narrowing(column, base.get(key))
+            if all(each == base.get(key) for each in column):
+                self.env[key] = _with_sharing(base[key], column)
+            elif is_dead and is_dead(key):
+                self.env[key] = unbound
+            else:
+                self.env[key] = self._merge(key, (), column)
+
+    def _merge(self, key: Key, steps: tuple[int, ...], column: list[Value]) -> Value:
+        first = column[0]
+        if unusable := next((each for each in column if isinstance(each, Unusable)), None):
+            return unusable
+        if isinstance(first, Static | Closure | Method) and all(each == first for each in column):
+            return self._cx.constant(first.value) if isinstance(first, Static) else first
+        tuples = [each for each in column if isinstance(each, Items)]
+        shapes = {(len(each.items), each.keywords) for each in tuples}
+        if len(tuples) == len(column) and len(shapes) == 1 and not all(map(is_data, column)):
+            rows = zip(*(each.items for each in tuples), strict=True)
+            items = (self._merge(key, (*steps, at), list(row)) for at, row in enumerate(rows))
+            return Items(tuple(items), tuples[0].keywords)
+        kind = None
+        if all(map(is_data, column)):
+            kind = (kinds.union if key == VALUE else kinds.join_all)(map(kind_of, column))
+        if kind is None:
+            self.lost_precision = True
+            held = " or ".join(dict.fromkeys(map(describe, column)))
+            return Unusable(f"{key[1]}, which can be {held} here")
+        # Variables that hold the same object on every path still do.
+        same_object = kind.is_mutable and all(sharing_of(each).own for each in column)
+        if same_object and key != VALUE and tuple(column) in self._aliases:
+            return self._aliases[tuple(column)]
+        name = key[1].split()[-1]
+        variable = self._cx.variable(name, kind, temporary=key == VALUE)
+        variable = variable.shared(combined(map(sharing_of, column)))
+        self.slots.append(Slot(key, steps, variable))
+        if same_object and all(isinstance(each, Term) and is_token(each.code) for each in column):
+            self._aliases[tuple(column)] = variable
+        return variable
+
+    @property
+    def kind(self) -> Kind:
+        of = [slot.variable.kind for slot in self.slots]
+        return of[0] if len(of) == 1 else kinds.tuple_of(of)
+
+    @property
+    def pattern(self) -> str:
+        codes = [slot.variable.code for slot in self.slots]
+        return codes[0] if len(codes) == 1 else f"({', '.join(codes)})"
+
+    def handed_over(self, env: Env) -> Term:
+        parts = [coerce(slot.value_in(env), slot.variable.kind) for slot in self.slots]
+        return parts[0] if len(parts) == 1 else tuple_term(parts)
+
+    def close(self, paths: Iterable[Path], *wrappers: str) -> None:
+        """End each path with its tuple, inside the constructors named, the outermost first."""
+        for path in paths:
+            value = self.handed_over(path.env)
+            path.hole.node = Done(wrap(value, wrappers))
+
+
+def renumbered(env: Env, since: int) -> Env:
+    """Marks from `since` on, named after who holds them.
+
+    Paths then agree on a mark where they agree on what is shared, and a loop has finitely many.
+    """
+    holders: dict[Mark, set[Hashable]] = defaultdict(set)
+    for key, value in env.items():
+        for leaf in leaves(value):
+            for role, marks in enumerate(sharing_of(leaf).roles):
+                for mark in marks:
+                    holders[mark].add((key, role))
+
+    def renamed(value: Value) -> Value:
+        if isinstance(value, Items):
+            return Items(tuple(map(renamed, value.items)), value.keywords)
+        if not isinstance(value, Term | Lazy) or not value.sharing.marks:
+            return value
+        roles = (
+            frozenset(
+                mark if mark[0] < since else (since, frozenset(holders[mark])) for mark in marks
+            )
+            for marks in value.sharing.roles
+        )
+        return dataclasses.replace(value, sharing=Sharing(*roles))
+
+    return {key: renamed(value) for key, value in env.items()}
+
+
+def merge_at(cx: Context, base: Env, envs: Iterable[Env], line: int) -> Merged:
+    """Where paths meet between statements, to go on at `line`."""
+    frame = cx.frame
+    own = [renumbered(env, frame.number) for env in envs]
+    return Merged(cx, base, own, lambda key: frame.is_dead(key, line))
+
+
+def wrap(value: Term, constructors: Sequence[str]) -> Term:
+    for constructor in reversed(constructors):
+        value = Term(f"{constructor} {value.argument}", value.kind, APPLIED)
+    return value
+
+
+def _without_narrowing(
+    column: list[Value], before: Value | None, *, keep_all: bool = False
+) -> list[Value]:
+    def widest(value: Value) -> Value:
+        wider = value.narrowed_from if isinstance(value, Term | Static) else None
+        return value if value == before or wider is None else widest(wider)
+
+    widened = [widest(value) for value in column]
+    if not all(value == before for value in widened) or not isinstance(before, Term):
+        return column
+    # If some of its types have left by other paths, the variable stays narrower than it was.
+    present = {each for value in column for each in kinds.alternatives(kind_of(value))}
+    return widened if keep_all or present >= set(kinds.alternatives(before.kind)) else column
+
+
+def _with_sharing(value: Value, column: list[Value]) -> Value:
+    if isinstance(value, Items):
+        rows = zip(*(each.items for each in column if isinstance(each, Items)), strict=True)
+        return Items(tuple(map(_with_sharing, value.items, map(list, rows))), value.keywords)
+    if isinstance(value, Term | Lazy):
+        return dataclasses.replace(value, sharing=combined(map(sharing_of, column)))
+    return value
+
+
+def state_on_error(base: Env, root: Hole) -> Env:
+    """What a handler can rely on if anything in the tree raises."""
+    state = dict(base)
+    for node in raising(root):
+        for key in {*base, *node.env}:
+            value = node.env.get(key, Unusable(""))
+            if _without_narrowing([value], base.get(key), keep_all=True) != [base.get(key)]:
+                reason = f"{key[1]}, which may or may not have changed before the exception"
+                state[key] = Unusable(reason)
+    return state
+
+
+class Choice:
+    """One value that says on which group of paths a tree ended, and with what state."""
+
+    def __init__(self, groups: Sequence[tuple[Merged, list[Path]]], *outer: str) -> None:
+        self.groups = [merged for merged, _ in groups]
+        self.patterns = []
+        for at, (merged, paths) in enumerate(groups):
+            tags = [*outer, *[".inr"] * at, *[".inl"] * (at < len(groups) - 1)]
+            merged.close(paths, *tags)
+            self.patterns.append(tags[len(outer) :])
+        self.kind = self.groups[-1].kind if groups else kinds.NEVER
+        for merged in reversed(self.groups[:-1]):
+            self.kind = Kind("sum", of=(merged.kind, self.kind))
+
+    def arms(self, *outer: str) -> list[tuple[str, Merged]]:
+        return [
+            (wrap(Term(merged.pattern, merged.kind, ATOM), [*outer, *tags]).code, merged)
+            for tags, merged in zip(self.patterns, self.groups, strict=True)
+        ]
+
+
+def resume(
+    cx: Context,
+    code: str,
+    kind: Kind,
+    tree: Hole,
+    arms: list[tuple[str, Merged]],
+    *also: type[BaseException],
+) -> list[Path]:
+    """Go on from `code`, which runs `tree`, with one path for each of the ways it can end."""
+    raises, state = raised_by(tree) | set(also), state_on_error(cx.env, tree)
+    single = len(arms) == 1 and arms[0][0] == arms[0][1].pattern
+    pattern = arms[0][0] if single else cx.names.new("outcome", kind)
+    cx.grow(
+        lambda body: Let(
+            pattern if tokens_in(pattern) else "_", kind.lean(), code, body, raises, state
+        )
+    )
+    paths = [cx.path] if single else cx.match(pattern, [arm for arm, _ in arms])
+    for path, (_, merged) in zip(paths, arms, strict=True):
+        path.env = dict(merged.env)
+    return paths
+
+
+def gather(cx: Context, start: Path, groups: Sequence[tuple[Merged, list[Path]]]) -> list[Path]:
+    """Turn all that grew from `start` into one value, and go on with one path for each group."""
+    choice = Choice(groups)
+    tree, cx.path = Hole(start.hole.node), start
+    code = render(tree, as_result=bool(raised_by(tree)))
+    return resume(cx, code, choice.kind, tree, choice.arms())
+
+
+def choose(cx: Context, branches: Callable[[], list[Path]]) -> Value:
+    """The value of an expression with branches, each of which leaves its own in `VALUE`."""
+    start = Path(cx.path.hole, dict(cx.env))
+    paths = branches()
+    if not paths:
+        raise Ended
+    if len(paths) == 1:
+        cx.path = paths[0]
+        return cx.env.pop(VALUE)
+    merged = Merged(cx, start.env, [path.env for path in paths])
+    [cx.path] = gather(cx, start, [(merged, paths)])
+    value, let = cx.env.pop(VALUE), start.hole.node
+    if isinstance(value, Unusable):
+        kind_of(value)
+    is_plain = isinstance(let, Let) and not let.raises and is_short(let.value)
+    if isinstance(let, Let) and is_plain and isinstance(value, Term) and let.pattern == value.code:
+        start.hole.node, cx.path = None, Path(start.hole, cx.env)
+        code = f"({let.value} : {let.type})" if value.kind != kinds.STR else f"({let.value})"
+        return Term(code, value.kind, ATOM).shared(value.sharing)
+    return value
+
+
+def giving(cx: Context, compute: Callable[[], Value]) -> Callable[[], None]:
+    """A step for `Context.each` that leaves a value for `choose`."""
+
+    def step() -> None:
+        value = compute()
+        cx.env[VALUE] = value
+
+    return step

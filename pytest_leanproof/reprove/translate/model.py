@@ -1,0 +1,129 @@
+"""A function as a Lean model."""
+
+import contextlib
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from pytest_leanproof.differential.signature import Parameter, Signature
+from pytest_leanproof.differential.types.records import Declared
+from pytest_leanproof.reprove.translate.calls import call
+from pytest_leanproof.reprove.translate.context import Context
+from pytest_leanproof.reprove.translate.definitions import Definition
+from pytest_leanproof.reprove.translate.frames import VALUE, Path
+from pytest_leanproof.reprove.translate.functions import bind_arguments, callee_of, run_body
+from pytest_leanproof.reprove.translate.kinds import kind_of_type
+from pytest_leanproof.reprove.translate.literals import coerce, record_term
+from pytest_leanproof.reprove.translate.loops import Loop
+from pytest_leanproof.reprove.translate.merging import giving
+from pytest_leanproof.reprove.translate.recursion import Activation, CallsItself, active
+from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
+from pytest_leanproof.reprove.translate.results import conform
+from pytest_leanproof.reprove.translate.text import after, scoped
+from pytest_leanproof.reprove.translate.tree import Done, render
+from pytest_leanproof.reprove.translate.values import Static, Value
+from pytest_leanproof.reprove.translate.variables import read, stored
+
+
+@dataclass(frozen=True)
+class Model:
+    """`changed` names the parameters that the function changes, as `Signature.changing` wants."""
+
+    text: str  # the definition of `model`
+    helpers: Sequence[Definition]
+    types: Sequence[Declared]  # that it needs beyond those of the signature
+    changed: tuple[str, ...]
+    loops: Sequence[Loop]
+
+
+@contextlib.contextmanager
+def refusing(function: Callable[..., Any]) -> Iterator[None]:
+    """Give a place to a refusal that arises outside any statement."""
+    try:
+        yield
+    except (Declined, RecursionError) as error:
+        declined = error if isinstance(error, Declined) else Declined("code nested this deeply")
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        place = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
+        declined.refusal = declined.refusal or Refusal(declined.construct, *place)
+        raise declined from None
+
+
+def translate_function(function: Callable[..., Any], signature: Signature) -> Model:
+    """Raises Declined, with its `refusal` set."""
+    with refusing(function):
+        try:
+            return _translate(function, signature, inline=True)
+        except CallsItself:
+            return _translate(function, signature, inline=False)
+
+
+def passed(
+    parameters: Sequence[Parameter], values: Sequence[Value]
+) -> tuple[list[Value], dict[str, Value]]:
+    """Arguments in the way that Python accepts them."""
+    pairs = list(zip(parameters, values, strict=True))
+    named = {each.name: value for each, value in pairs if each.keyword_only}
+    return [value for each, value in pairs if not each.keyword_only], named
+
+
+def _translate(function: Callable[..., Any], signature: Signature, *, inline: bool) -> Model:
+    cx = Context(signature.changing(()).declared())
+    root, parameters = cx.path.hole, signature.parameters
+    variables = [
+        cx.variable(each.name, kind_of_type(each.type), temporary=True) for each in parameters
+    ]
+    given = [
+        stored(cx, each.name, variable)
+        for each, variable in zip(parameters, variables, strict=True)
+    ]
+    # The caller's view of the arguments shows which of them the function changes.
+    keys = {each.name: (0, f"the argument {each.name}") for each in parameters}
+    cx.env.update(zip(keys.values(), given, strict=True))
+    ends = _run(cx, function, parameters, given, inline=inline)
+    before = dict(zip(keys, given, strict=True))
+    changed = tuple(
+        name for name in keys if any(end.env[keys[name]] != before[name] for end in ends)
+    )
+    result = kind_of_type(signature.changing(changed).result())
+
+    def finish() -> list[Path]:
+        value: Value = conform(cx, cx.env[VALUE], signature.returns)
+        if changed:
+            value = record_term(result, [value, *(read(cx, keys[name]) for name in changed)])
+        cx.path.hole.node = Done(coerce(value, result))
+        return []
+
+    cx.each(ends, finish)
+    tokens = [variable.code for variable in variables]
+    body = scoped(tokens, render(root, as_result=True))
+    head = f"def model : Sig := fun {' '.join(tokens)} =>" if tokens else "def model : Sig :="
+    helpers, text = cx.definitions.finish(cx.names.resolve(after(head, body)))
+    return Model(text, helpers, cx.definitions.own_types, changed, list(cx.log.loops.values()))
+
+
+def _run(
+    cx: Context,
+    function: Callable[..., Any],
+    parameters: Sequence[Parameter],
+    given: list[Value],
+    *,
+    inline: bool,
+) -> list[Path]:
+    arguments, keywords = passed(parameters, given)
+    is_variadic = any(each.variadic for each in parameters)
+    if inline and isinstance(function, FunctionType):
+        callee = callee_of(cx, function)
+        if is_variadic and callee.node.args.vararg and not callee.node.args.kwarg:
+            bound = {each.name: value for each, value in zip(parameters, given, strict=True)}
+        elif not is_variadic:
+            bound = bind_arguments(callee, arguments, keywords)
+        else:
+            raise Declined("*arguments of unknown number")
+        with active(cx, Activation(callee, bound)):
+            return run_body(cx, callee, bound)
+    if is_variadic:
+        raise Declined("*arguments of unknown number")
+    return cx.each([cx.path], giving(cx, lambda: call(cx, Static(function), arguments, keywords)))
