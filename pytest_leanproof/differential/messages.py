@@ -10,6 +10,8 @@ from pytest_leanproof.store.dependencies import Dependency
 
 # An outcome is `[RETURNED, value]`, `[RAISED, name]`, or an `Abnormal`.
 RAISED, RETURNED = 0, 1
+# The exception of a model that gave up on a loop or a recursion: `Py.Exception.outOfFuel`.
+OUT_OF_FUEL = "<out of fuel>"
 # What a claim says of one input. The checker uses the first three too.
 UNMET, HOLDS, BROKEN, BAD_ASSUMPTION = 0, 1, 2, 3
 

@@ -13,6 +13,7 @@ from pytest_leanproof.differential.draw import Draw
 from pytest_leanproof.differential.messages import (
     BAD_ASSUMPTION,
     BROKEN,
+    OUT_OF_FUEL,
     RETURNED,
     UNMET,
     Abnormal,
@@ -315,6 +316,7 @@ class Trial:
                 type(answer) is list
                 and len(text := repr(answer)) < 10_000
                 and "too large" not in text
+                and OUT_OF_FUEL not in text
             ):
                 self._suspect(("hang", ""), seen._replace(modelled=answer))
 

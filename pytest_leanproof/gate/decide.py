@@ -1,14 +1,17 @@
 """The one place that decides. It reads the evidence, and runs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pytest_leanproof.gate import problems
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import STATUSES, ClaimReport, Problem, Verdict
 
 
-def decide(evidence: Evidence) -> Verdict:
-    found = sorted(_problems(evidence), key=lambda problem: STATUSES.index(problem.status))
+def decide(evidence: Evidence, objections: Iterable[Problem] = ()) -> Verdict:
+    """`objections` come from `--reprove`. They can only fail a function."""
+    found = sorted(
+        [*_problems(evidence), *objections], key=lambda problem: STATUSES.index(problem.status)
+    )
     return Verdict(
         evidence.declaration.name,
         found[0].status if found else _passing_status(evidence),

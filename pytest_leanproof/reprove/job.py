@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pytest_leanproof.gate.bench import Bench
 from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.gate.examine import examine
+from pytest_leanproof.gate.verdict import Problem
 from pytest_leanproof.store.folder import Texts
 from pytest_leanproof.store.pin import Pin
 
@@ -16,6 +17,10 @@ class Job:
     def __init__(self, bench: Bench, evidence: Evidence, say: Callable[[str], None]) -> None:
         self.bench, self.evidence, self.say = bench, evidence, say
         self.declaration, self.folder = evidence.declaration, evidence.folder
+        # A model that agrees with the code but was not saved, since it lacks proofs.
+        self.draft: Evidence | None = None
+        # Why the model on disk must not be pinned again, whatever sampling says of it.
+        self.objections: tuple[Problem, ...] = ()
 
     def examine(self, texts: Texts, *, seed: int | None = None) -> Evidence:
         """What the gate would find if these were the files."""
@@ -29,4 +34,6 @@ class Job:
             evidence = dataclasses.replace(evidence, pin=pin, texts=evidence.texts.with_pin(pin))
         if evidence.texts != self.evidence.texts:
             self.folder.save(self.evidence.texts, evidence.texts)
+        if evidence.texts.model != self.evidence.texts.model:
+            self.draft, self.objections = None, ()
         self.evidence = dataclasses.replace(evidence, settings=self.evidence.settings)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pytest_leanproof.checker.names import comment_text, dotted, identifier
 from pytest_leanproof.differential.signature import Signature
@@ -32,7 +32,10 @@ def model_heading(evidence: Evidence) -> str:
 
 def signature_blocks(signature: Signature) -> list[str]:
     """The declared types, then `Sig`."""
-    declared = signature.declared()
+    return [*declaration_blocks(signature.declared()), f"abbrev Sig := {signature.lean()}"]
+
+
+def declaration_blocks(declared: Sequence[Declared]) -> list[str]:
     recursive = [
         kind for kind in declared if any(kind in member.walk() for member in kind.members())
     ]
@@ -46,7 +49,7 @@ def signature_blocks(signature: Signature) -> list[str]:
             # The kernel does not look through `Py.Dict` and `Py.Set` for a recursive type.
             group = [_without_aliases(_declaration(each, "BEq")) for each in recursive]
             blocks.append("\n\n".join(group if len(group) == 1 else ["mutual", *group, "end"]))
-    return [*blocks, f"abbrev Sig := {signature.lean()}"]
+    return blocks
 
 
 def _without_aliases(text: str) -> str:

@@ -36,7 +36,7 @@ class Caller:
         self.rebuilds = any(isinstance(each, RecordType | Converted | SumType) for each in within)
 
     def call(self, position: int, case: Wire, steps: int) -> Wire:
-        return self.guarded(position, steps, self._outcome, case)
+        return self.guarded(position, steps, self.outcome, case)
 
     def guarded(
         self, position: int, steps: int, action: Callable[[Any], Any], argument: Any
@@ -78,7 +78,7 @@ class Caller:
         except Mismatch:
             return None
 
-    def _outcome(self, case: Wire) -> Wire:
+    def outcome(self, case: Wire) -> Wire:
         signature = self.signature
         values = signature.arguments.decode(case)
         try:

@@ -1,0 +1,181 @@
+"""Decides what to keep of a fresh translation and the proofs that were found for it."""
+
+import dataclasses
+import re
+
+from pytest_leanproof.gate.decide import decide, is_approved
+from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
+from pytest_leanproof.gate.verdict import Problem
+from pytest_leanproof.reprove.automation.blocks import block_named
+from pytest_leanproof.reprove.automation.proving import is_settled, prove_all
+from pytest_leanproof.reprove.automation.stating import real_code, shown, spec_for, with_statements
+from pytest_leanproof.reprove.automation.translation import TranslatedModel, model_of
+from pytest_leanproof.reprove.job import Job
+from pytest_leanproof.reprove.pinning import with_approval, with_counterexamples
+from pytest_leanproof.reprove.skeleton import lean_file, model_heading
+from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.folder import Texts
+
+_MARK = "-- Translated by `pytest --reprove`, which keeps it current unless you edit it ({})."
+_MARKED = re.compile(re.escape(_MARK).replace(r"\{\}", r"(\w+)") + "\n")
+
+
+def _fingerprint(model: str) -> str:
+    """Of the definitions alone, so that it survives a move to another name."""
+    lines = (
+        line
+        for line in model.splitlines()
+        if not line.startswith(("--", "import ", "namespace ", "end "))
+    )
+    return digest(" ".join(" ".join(lines).split()))[:8]
+
+
+def is_translated(model: str | None) -> bool:
+    mark = _MARKED.search((model or "").replace("\r\n", "\n"))
+    return mark is not None and mark[1] == _fingerprint(model or "")
+
+
+def _is_missing(model: str | None) -> bool:
+    block = block_named(model or "", "model")
+    return model is None or bool(block and re.search(r"(:=|=>)\s*sorry\s*\Z", block.text))
+
+
+def _model_text(job: Job, model: TranslatedModel) -> str:
+    mark = _MARK.format(_fingerprint("\n".join(model.blocks)))
+    return lean_file(job.folder, "model", model.blocks, f"{model_heading(job.evidence)}\n{mark}")
+
+
+def translate_and_prove(job: Job) -> None:
+    before = job.evidence
+    if before.signature is None or _has_regressed(before):
+        return
+    is_ours = _is_missing(before.texts.model) or is_translated(before.texts.model)
+    with real_code(job) as code:
+        found = code.call(model_of)
+        model = found if isinstance(found, TranslatedModel) else None
+        signature = before.signature
+        if not before.signature_fits or (model and is_ours):
+            signature = signature.changing(model.changed if model else before.changed_arguments)
+        code.select(None, signature.changed)
+        spec, derived = with_statements(job, code, spec_for(job, signature))
+    if not isinstance(found, TranslatedModel) and (is_ours or not _agrees(before)):
+        job.say(shown(job, found))
+    stated = dataclasses.replace(before.texts, spec=spec)
+    fresh = model and dataclasses.replace(stated, model=_model_text(job, model))
+    if fresh is None or not is_ours:
+        _improve(job, stated, derived)
+    if fresh and (is_ours or not _is_complete(job.evidence)):
+        _replace_model(
+            job,
+            dataclasses.replace(job.evidence.texts, spec=spec, model=fresh.model),
+            derived,
+            is_ours=is_ours,
+        )
+    if job.evidence.texts.spec is None:
+        _improve(job, stated, derived)
+
+
+def _has_regressed(evidence: Evidence) -> bool:
+    """The code breaks a claim that is proved of the pinned model, which therefore stays."""
+    return any(
+        claim.counterexample
+        and not claim.info.known_bug
+        and _is_proved(claim)
+        and is_approved(evidence, claim)
+        for claim in evidence.claims.values()
+    )
+
+
+def _is_proved(claim: ClaimEvidence) -> bool:
+    return claim.statement is not None and claim.statement.proof == "proved"
+
+
+def _agrees(evidence: Evidence) -> bool:
+    # No model could agree with a result of the wrong type: that is for the code to mend.
+    faults = [each for each in evidence.findings if each.kind != "mistyped"]
+    return evidence.has_model and not evidence.error and not faults and not evidence.kernel_disputes
+
+
+def _is_complete(evidence: Evidence) -> bool:
+    return _agrees(evidence) and all(map(is_settled, evidence.claims.values()))
+
+
+def _examined(job: Job, texts: Texts) -> Evidence:
+    return job.evidence if texts == job.evidence.texts else job.examine(texts)
+
+
+def _proved(job: Job, evidence: Evidence) -> tuple[Evidence, list[str]]:
+    proofs, gained = prove_all(job, evidence)
+    if proofs == evidence.texts.proofs:
+        return evidence, gained
+    return job.examine(dataclasses.replace(evidence.texts, proofs=proofs)), gained
+
+
+def _improve(job: Job, texts: Texts, derived: list[str]) -> None:
+    """Save the statements, and whatever can be proved of the model that is there."""
+    evidence, gained = _examined(job, texts), list[str]()
+    if _agrees(evidence):
+        evidence, gained = _proved(job, evidence)
+    _save(job, evidence, derived, gained)
+
+
+def _replace_model(job: Job, texts: Texts, derived: list[str], *, is_ours: bool) -> None:
+    before, evidence = job.evidence, _examined(job, texts)
+    if not _agrees(evidence):
+        problems = (
+            each
+            for each in decide(evidence).problems
+            if each.status in ("error", "rejected", "drift", "unproved")
+        )
+        reason = next((each.message for each in problems), "it does not run")
+        job.say(f"the translation was dropped: {reason}")
+        return
+    evidence, gained = _proved(job, evidence)
+    lost = [
+        name
+        for name, claim in evidence.claims.items()
+        if _is_proved(before.claims[name])
+        and not _is_proved(claim)
+        and not (claim.info.known_bug and is_settled(claim))
+        and is_approved(before, before.claims[name])
+    ]
+    if not lost and (is_ours or _is_complete(evidence)):
+        is_new = texts.model != before.texts.model
+        _save(
+            job,
+            evidence,
+            derived,
+            [f"translated it into {job.folder.file('model')}"] * is_new + gained,
+        )
+        return
+    job.draft = evidence
+    if lost:
+        job.say(f"kept the proved model: no proof of {', '.join(lost)} was found for the edit")
+    if is_ours:
+        job.objections = tuple(_about_draft(evidence, name) for name in lost)
+
+
+def _about_draft(draft: Evidence, name: str) -> Problem:
+    block = block_named(draft.texts.proofs or "", name)
+    notes = (note for note in draft.loaded.notes if note.path == draft.folder.file("proofs"))
+    goal = next((note.message[-1500:] for note in notes if block and block.spans(note.line)), "")
+    return Problem(
+        "unproved",
+        f"claim {name} is proved of the pinned model, "
+        f"but not of the edited function as translated:\n{goal}".rstrip(),
+        f"Undo the edit, or let the agent try. To write the proof yourself, "
+        f"delete {draft.folder.file('model')}, then run: pytest --reprove",
+        name,
+    )
+
+
+def _save(job: Job, evidence: Evidence, derived: list[str], done: list[str]) -> None:
+    """A statement that was derived for a claim that the pin has never seen is accepted."""
+    pin = with_counterexamples(evidence)
+    for name in derived:
+        claim = evidence.claims.get(name)
+        if claim and claim.statement and name not in pin.approvals:
+            pin = with_approval(pin, claim)
+    job.save(evidence, pin)
+    for step in done:
+        job.say(step)

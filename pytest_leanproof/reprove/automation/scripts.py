@@ -1,0 +1,107 @@
+"""The proofs that automation tries, as Lean text."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pytest_leanproof.reprove.automation.invariants import Invariant
+
+# Each tries to close one goal about integers and lists. The cheapest and shortest come first.
+CLOSERS = (
+    "grind",
+    "(simp_all <;> grind)",
+    "(simp_all [← String.toList_inj] <;> grind)",
+    "(open Py.Products in grind)",
+    "(grind (splits := 20) (gen := 10))",
+)
+LEFT_OPEN = "all_goals try grind"
+
+
+def either(tactics: Sequence[str]) -> str:
+    return tactics[0] if len(tactics) == 1 else f"first | {' | '.join(tactics)}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Steps that take a claim apart. A closer then has to deal with each goal that is left."""
+
+    steps: tuple[str, ...]
+
+    def script(self, closing: str) -> str:
+        return "\n".join([*self.steps, closing]).replace("\n", "\n  ")
+
+    def closed_by(self, closers: Sequence[str]) -> str:
+        return self.script(f"all_goals {either(closers)}")
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A claim, and what a proof of it can name."""
+
+    definitions: tuple[str, ...]  # to unfold: the claim, the model, and what they use
+    recursive: tuple[str, ...]
+    inputs: tuple[str, ...]
+    lists: tuple[str, ...]
+    finite: tuple[str, ...]  # inputs with few values
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        claim, *others = self.definitions
+        intro = [f"intro {' '.join(self.inputs)}"] if self.inputs else [f"unfold {claim}"]
+        return (*intro, f"simp only [{', '.join(others)}]")
+
+    def direct(self) -> Plan:
+        return Plan((*self.opening, "py_paths"))
+
+    def by_invariants(self, invariants: Sequence[Invariant], *, numbered: bool = False) -> Plan:
+        """If `numbered`, each part is wrapped so that an open goal shows which one it is."""
+        numbers, tactics = itertools.count(), []
+        for each in invariants:
+            parts = [
+                f"Py.Guess {next(numbers)} ({part.text})" if numbered else part.text
+                for part in each.parts
+            ]
+            body = " ∧ ".join(parts) or "True"
+            body = f" {body}" if len(body) < 50 else "\n  " + " ∧\n  ".join(parts)
+            tactics.append(f"{each.tactic} (fun {each.binders} =>{body})")
+        if len(tactics) == 1:
+            return Plan((*self.opening, f"py_paths using {tactics[0]}"))
+        choices = "".join("\n  | " + each.replace("\n", "\n  ") for each in reversed(tactics))
+        return Plan((*self.opening, f"py_paths using first{choices}"))
+
+    def other_plans(self) -> Iterator[Plan]:
+        inputs = " ".join(self.inputs)
+        for name in self.recursive:
+            on_fuel = (
+                "try py_simp",
+                "generalize enough : Py.depth _ = fuel",
+                "replace enough := enough ▸ Py.lt_depth _",
+                f"induction fuel generalizing {inputs}",
+                "· omega",
+                "rename_i fuel ih",
+                f"unfold {name}",
+                "py_paths using (apply Py.Ensures.weaken; apply ih)",
+            )
+            yield Plan((*self.opening, *on_fuel))
+            yield Plan(
+                (*self.opening, "try py_simp", f"fun_induction {name}", "all_goals py_paths")
+            )
+        if self.finite:
+            cases = " <;> ".join(f"cases {name}" for name in self.finite)
+            yield Plan((*self.opening, f"{cases} <;> py_paths"))
+        for name in self.lists:
+            others = " ".join(each for each in self.inputs if each != name)
+            induction = f"induction {name}" + f" generalizing {others}" * bool(others)
+            unfolded = f" <;> simp only [{', '.join(self.recursive)}]" * bool(self.recursive)
+            yield Plan((*self.opening, "try py_simp", induction + unfolded))
+
+
+def refutations(goal: Goal, inputs: str) -> Iterator[str]:
+    """Proofs of `¬ claim` from inputs on which it fails."""
+    instance = f"claim {inputs}".strip()
+    yield f"intro claim\n  exact absurd ({instance}) (by decide +kernel)"
+    unfolded = f"simp only [{', '.join(goal.definitions)}] at broken"
+    for ending in ("decide +kernel", "simp +decide", "grind"):
+        yield "\n  ".join(
+            ["intro claim", f"have broken := {instance}", unfolded, "revert broken", ending]
+        )
