@@ -55,7 +55,7 @@ def test_a_changed_model_is_not_as_pinned(shop):
 def test_changed_behaviour_is_drift_on_a_smallest_input(shop):
     shop.edit(MONEY, BODY, "return min(hi, max(x, lo))")
     before = shop.snapshot()
-    run = shop.pytest("--reprove")
+    run = shop.pytest()
     run.expect("drift", "The model returns", "No claim objects")
     assert run.only["details"][0]["call"] in ("clamp(x=0, lo=1, hi=0)", "clamp(x=0, lo=0, hi=-1)")
     assert shop.snapshot() == before

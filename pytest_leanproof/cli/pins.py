@@ -9,6 +9,7 @@ from pytest_leanproof.gate.decide import decide
 from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.gate.gate import PARALLEL
 from pytest_leanproof.reprove import moving
+from pytest_leanproof.reprove.automation.stating import evidence_to_review
 from pytest_leanproof.reprove.review import questions
 
 
@@ -29,7 +30,7 @@ def approve(workspace: Workspace, options: argparse.Namespace) -> int:
     accepted = unfinished = 0
     pool = ThreadPoolExecutor(PARALLEL)
     try:
-        for evidence in pool.map(lambda each: gate.examine(each, for_review=True), waiting):
+        for evidence in pool.map(lambda each: evidence_to_review(gate, each, print), waiting):
             yes, no = _review(evidence, options)
             accepted, unfinished = accepted + yes, unfinished + no
     finally:

@@ -7,6 +7,7 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.decide import changes, decide
 from pytest_leanproof.gate.gate import Gate
 from pytest_leanproof.gate.verdict import Verdict
+from pytest_leanproof.reprove.automation.rung import is_translated, translate_and_prove
 from pytest_leanproof.reprove.job import Job
 from pytest_leanproof.reprove.pinning import can_be_pinned, with_code, with_counterexamples
 from pytest_leanproof.reprove.skeleton import with_skeleton
@@ -34,20 +35,26 @@ def reprove(
             _climb(job, rungs)
         except LeanProofError as error:
             return decide(dataclasses.replace(job.evidence, error=str(error)))
-    return decide(job.evidence)
+    return decide(job.evidence, job.objections)
 
 
 def _climb(job: Job, rungs: Sequence[Rung]) -> None:
-    for rung in (*rungs, _write_skeleton):
+    for rung in (translate_and_prove, *rungs, _write_skeleton):
         job.save(job.evidence, with_counterexamples(job.evidence))
-        if can_be_pinned(job.evidence) or any(
+        # A fresh translation sees what sampling can miss.
+        goes_on = rung is translate_and_prove and is_translated(job.evidence.texts.model)
+        if (_is_accepted(job) and not goes_on) or any(
             p.status == "error" for p in decide(job.evidence).problems
         ):
             break
         rung(job)
-    if can_be_pinned(job.evidence):
+    if _is_accepted(job):
         job.save(job.evidence, with_code(job.evidence))
         job.say(f"pinned in {job.folder.file('pin')}")
+
+
+def _is_accepted(job: Job) -> bool:
+    return can_be_pinned(job.evidence) and not job.objections
 
 
 def _write_skeleton(job: Job) -> None:
