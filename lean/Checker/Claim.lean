@@ -100,7 +100,7 @@ def decidable? (statement : Expr) : MetaM (Option Expr) := do
     let tactic ← ofExcept (Parser.runParserCategory (← getEnv) `tactic "decide_by_parts")
     let ([], _) ← Elab.runTactic goal.mvarId! tactic | failure
     instantiateMVars goal
-  tryCatchRuntimeEx (handler := fun _ => pure none) <| observing? do
+  withCurrHeartbeats <| tryCatchRuntimeEx (handler := fun _ => pure none) <| observing? do
     let found ← search statement <|> search unfolded <|> byParts
     if found.hasSorry || found.hasMVar then failure
     return found

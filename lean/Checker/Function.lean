@@ -128,7 +128,8 @@ def describe (progress proved : Progress) (request : Request) : BuildM Json := d
     let constant ← compiled (mkSimpleThunk (mkConst model))
     modify ({ · with model := some (model, constant) })
   let claims ← if !signature.isOk then pure [] else
-    request.claims.toList.mapM fun name => return (name, ← describeClaim progress proved request name)
+    request.claims.toList.mapM fun name =>
+      return (name, ← withCurrHeartbeats (describeClaim progress proved request name))
   for (type, ctors) in (← get).declared do
     let constants ← (← accessTerms type ctors).mapM (compiled ·)
     modify fun f => { f with accesses := f.accesses.insert type constants }

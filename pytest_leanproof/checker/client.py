@@ -15,7 +15,7 @@ from pytest_leanproof.store.files import read_text
 from pytest_leanproof.store.folder import Folder, Texts
 
 CASE_SECONDS = 1.0
-_CASE_MEGABYTES = 2048
+_CASE_MEGABYTES = 1024
 _OWN = {"spec": "Spec", "model": "Model", "proofs": "Proofs"}
 
 Module = tuple[str, ...]

@@ -23,7 +23,7 @@ _LONGEST_LINE = 64 << 20
 
 @dataclass(frozen=True)
 class Limits:
-    """What the checker may spend between two lines of a reply. Seconds are of CPU time."""
+    """Seconds of CPU time between two lines of a reply, and growth in memory during the reply."""
 
     seconds: float
     megabytes: int
@@ -56,6 +56,7 @@ class CheckerProcess:
         except OSError as error:
             raise LeanProofError(f"cannot start Lean: {error}\nRun: leanproof setup") from error
         self._usage = psutil.Process(self._process.pid)
+        self._resident = 0
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
 
@@ -67,6 +68,8 @@ class CheckerProcess:
 
     def send(self, request: dict[str, Any]) -> None:
         assert self._process.stdin
+        with suppress(psutil.Error):  # what an earlier function left behind must not count
+            self._resident = self._usage.memory_info().rss
         with suppress(OSError, ValueError):  # `replies` says why the process is gone
             self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
             self._process.stdin.flush()
@@ -105,7 +108,7 @@ class CheckerProcess:
                     raise self._stop(
                         f"it ran past the limit of {limits.seconds:g} s", exhausted=True
                     )
-                if self._usage.memory_info().rss > limits.megabytes << 20:
+                if self._usage.memory_info().rss - self._resident > limits.megabytes << 20:
                     raise self._stop(
                         f"it ran past the limit of {limits.megabytes} MB", exhausted=True
                     )

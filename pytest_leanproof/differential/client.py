@@ -30,6 +30,7 @@ from pytest_leanproof.differential.worker.limits import HEARTBEAT, POSITION, wal
 from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.store.dependencies import Dependency
+from pytest_leanproof.store.files import cache_root
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,6 +61,7 @@ class Worker:
         with open(folder / "progress", "r+b") as file:
             self.progress = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         kept = {n: v for n, v in launch.environment.items() if not n.startswith(_NOT_INHERITED)}
+        kept.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_root() / "hypothesis"))
         self._log = folder / "log"
         with open(self._log, "wb") as log:
             self._process = subprocess.Popen(

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pytest_leanproof.differential.signature import Arguments, Signature
 from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.source.mutants import Mutant
 from pytest_leanproof.store.dependencies import Dependency
 
 # An outcome is `[RETURNED, value]`, `[RAISED, name]`, or an `Abnormal`.
@@ -38,6 +39,9 @@ class Request:
     lines: tuple[int, int]
     claims: tuple[str, ...]
     spans: tuple[Span, ...]
+    seed: int = 0
+    # An edit to make to the imported code, for `leanproof strength`.
+    mutant: Mutant | None = None
 
 
 @dataclass(frozen=True)

@@ -98,13 +98,12 @@ class Trial:
     def is_over(self) -> bool:
         if self.remaining <= 0 or self.tried > 5 * self.wanted + 1000 or self.is_stopped:
             return True
-        return time.monotonic() > self._deadline
+        return self._model_restarts > _MOST_MODEL_RESTARTS or time.monotonic() > self._deadline
 
     @property
     def is_stopped(self) -> bool:
-        return self._model_restarts > _MOST_MODEL_RESTARTS or any(
-            (kind, "") in self.suspects for kind in _FINAL
-        )
+        """A finding that fails the function has ended the search."""
+        return any((kind, "") in self.suspects for kind in _FINAL)
 
     def execute(
         self, cases: list[Wire], *, measured: bool = False, required: bool = False

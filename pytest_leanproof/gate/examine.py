@@ -24,6 +24,7 @@ from pytest_leanproof.gate.evidence import ClaimEvidence, Counterexample, Eviden
 from pytest_leanproof.gate.reaching import ReachedCode
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.mutants import Mutant
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.folder import Folder, Texts
 
@@ -38,23 +39,26 @@ def examine(
     settings: Settings,
     *,
     for_review: bool = False,
+    mutant: Mutant | None = None,
 ) -> Evidence:
     """`texts` need not be the files on disk. `for_review` adds what only `approve` shows."""
     evidence = Evidence(declaration, folder, settings, texts, lean=bench.checker.toolchain.version)
     try:
         evidence.pin = folder.pin_in(texts)
-        _Examination(bench, evidence, for_review).run()
+        _Examination(bench, evidence, for_review, mutant).run()
     except LeanProofError as error:
         evidence.error = str(error)
     return evidence
 
 
 class _Examination:
-    def __init__(self, bench: Bench, evidence: Evidence, for_review: bool) -> None:
+    def __init__(
+        self, bench: Bench, evidence: Evidence, for_review: bool, mutant: Mutant | None
+    ) -> None:
         self.bench, self.evidence, self.for_review = bench, evidence, for_review
         self.declaration, self.settings = evidence.declaration, evidence.settings
         self.reached = ReachedCode(self.declaration, bench.index, evidence.pin)
-        self.request = self.reached.request()
+        self.request = self.reached.request(self.settings.seed, mutant)
 
     def run(self) -> None:
         evidence, checker = self.evidence, self.bench.checker
@@ -85,7 +89,7 @@ class _Examination:
             if not trial.is_stopped:
                 self._test_claims_of_calls(code)
             self._close_books(code, trial)
-        if evidence.has_model:
+        if evidence.has_model and not self.request.mutant:
             self._ask_kernel(trial)
             statements.confirm_witnesses()
 

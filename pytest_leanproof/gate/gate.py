@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,6 +48,7 @@ class Gate:
         self._idle: list[Bench] = []
         self._benches: list[Bench] = []
         self._closed = False
+        self.pool = ThreadPoolExecutor(PARALLEL, "leanproof")
 
     def folder(self, name: str) -> Folder:
         return Folder(self.project.root, self.project.proofs, name)
@@ -155,5 +157,7 @@ class Gate:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+        self.pool.shutdown(wait=False, cancel_futures=True)
         for bench in self._benches:
             bench.close()
+        self.pool.shutdown()

@@ -9,6 +9,7 @@ from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.fingerprint import Reach, source_of
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import Function, Unit, first_line
+from pytest_leanproof.source.mutants import Mutant
 from pytest_leanproof.store.pin import Pin, PinnedUnit
 
 _LONGEST_SOURCE = 4000
@@ -32,7 +33,7 @@ class ReachedCode:
         modules = ((self.index.module(path), line) for path, line in ours)
         self._add([unit for module, line in modules if module for unit in module.units_at(line)])
 
-    def request(self) -> Request:
+    def request(self, seed: int = 0, mutant: Mutant | None = None) -> Request:
         declaration, node = self.declaration, self.declaration.node
         assert node
         spans = [
@@ -46,7 +47,14 @@ class ReachedCode:
         lines = first_line(node), node.end_lineno or 0
         claims = tuple(claim.name for claim in declaration.claims)
         return Request(
-            declaration.name, declaration.path, declaration.qualname, lines, claims, tuple(spans)
+            declaration.name,
+            declaration.path,
+            declaration.qualname,
+            lines,
+            claims,
+            tuple(spans),
+            seed,
+            mutant,
         )
 
     def _is_changed(self, unit: Unit) -> bool:

@@ -37,6 +37,11 @@ class Index:
                     self._modules[path] = None
             return self._modules[path]
 
+    def override(self, path: Path, text: str) -> Module:
+        """From now on, the file reads as this text."""
+        module = self._modules[path] = Module(path, self.project.module_name(path), text)
+        return module
+
     def resolve(self, module: Module, parts: Sequence[str]) -> list[Target]:
         """Everything that `a.b.c` passes through, when it is read at the top of `module`."""
         return list(self._attribute(module, tuple(parts), set()))

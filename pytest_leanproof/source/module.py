@@ -44,9 +44,9 @@ class Unit:
 class Module:
     """Raises SyntaxError or ValueError for a file that Python cannot read."""
 
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, text: str | None = None) -> None:
         self.path, self.name = path, name
-        self.text = importlib.util.decode_source(path.read_bytes())
+        self.text = text or importlib.util.decode_source(path.read_bytes())
         self.tree = parse(self.text, path)
         self.units: dict[str, Unit] = {}
         self.starred: list[Import] = []

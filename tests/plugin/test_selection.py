@@ -180,7 +180,8 @@ def test_odd_paths_names_and_words(new_project):
     project.pytest("--reprove")
     folder = "formal proofs/théorie/end/where"
     for file, filling in (("Spec", "True"), ("Model", ".ok «fun»"), ("Proofs", "trivial")):
-        project.edit(f"{folder}/{file}.lean", "sorry", filling)
+        path = f"{folder}/{file}.lean"
+        project.write(path, project.read(path).replace("sorry", filling))
     assert project.pin().only["name"] == "théorie.end.where"
 
 

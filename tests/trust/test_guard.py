@@ -30,8 +30,8 @@ REFUSED = {
     "def _auto_1 : Lean.Syntax := .missing": "is a piece of syntax",
     "def one (h : autoParam True other) := 1": "`autoParam`",
     "def a := 1 in def b := 2": "before `in`",
-    f"def act : IO Unit := {WRITE}": "uses IO or ST",
-    "def cell : Nat := runST fun s => do (← ST.mkRef (σ := s) 1).get": "uses IO or ST",
+    f"def act : IO Unit := {WRITE}": "uses IO, ST or Task",
+    "def cell : Nat := runST fun s => do (← ST.mkRef (σ := s) 1).get": "uses IO, ST or Task",
     # Things that are assumed.
     "axiom given : False": "an axiom assumes",
     "private axiom given : False": "`axiom`",

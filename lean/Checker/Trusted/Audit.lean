@@ -8,7 +8,10 @@ namespace Checker
 
 def standardAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
 
-/-- For each constant: the axioms that it rests on, and `Void` if it reaches `IO` or `ST`. -/
+/-- `IO` and `ST` are built on `Void`. A panic in a `Task` would go unseen. -/
+def effectful : List Name := [``Void, ``Task]
+
+/-- For each constant: the axioms that it rests on, and what it reaches of `effectful`. -/
 abbrev Footings := Std.HashMap Name NameSet
 
 /-- What a constant mentions. An inductive type stands for its whole block, so there is no cycle. -/
@@ -27,7 +30,7 @@ def mentionsOf (env : Environment) : ConstantInfo → Array Name
 partial def footing (env : Environment) (name : Name) : StateM Footings NameSet := do
   if let some known := (← get)[name]? then return known
   let some info := env.find? name | return NameSet.empty.insert name
-  let mut found : NameSet := if info.isAxiom || name == ``Void then NameSet.empty.insert name else {}
+  let mut found : NameSet := if info.isAxiom || effectful.contains name then NameSet.empty.insert name else {}
   -- Only these may refer to themselves, and the kernel lets nothing safe use them.
   if info.isUnsafe || info.isPartial then return found
   for used in mentionsOf env info do
@@ -71,8 +74,8 @@ def auditConstant (env : Environment) (written : List String) (added : Array Con
   let generated := info.name.isInternal && !written.contains info.name.getString!
   if info.type.isConstOf ``Syntax && !generated then
     return s!"`{name}` is a piece of syntax, and is not allowed: {runsCode}"
-  if rests.contains ``Void then
-    return s!"`{name}` uses IO or ST, and is not allowed: {splitsModel}"
+  if effectful.any rests.contains then
+    return s!"`{name}` uses IO, ST or Task, and is not allowed: {splitsModel}"
   let assumed ← rests.toList.find? (!(``sorryAx :: standardAxioms).contains ·)
   return s!"`{name}` rests on the axiom `{assumed}`. Only propext, Classical.choice and Quot.sound \
     are allowed"

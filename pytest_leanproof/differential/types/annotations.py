@@ -70,8 +70,8 @@ class Unsupported(Exception):
 class TypeReader:
     """Reads the annotations of one function. `lookup` is the hook `pytest_leanproof_type`."""
 
-    def __init__(self, lookup: Callable[..., PyType | None]) -> None:
-        self._lookup = lookup
+    def __init__(self, lookup: Callable[..., PyType | None], seed: int = 0) -> None:
+        self._lookup, self._seed = lookup, seed
         self._declared: dict[object, Declared] = {}
 
     def read(self, annotation: object) -> PyType:
@@ -91,13 +91,23 @@ class TypeReader:
         """Model `cls` as the supported annotation `base`. `from_base` may raise to refuse."""
         return Converted(cls, self.read(base), to_base, from_base)
 
+    def drawn(self, annotation: object, strategy: object) -> PyType:
+        """Take every value of a supported annotation from a Hypothesis strategy."""
+        from pytest_leanproof.differential.types.constraints import from_strategy
+
+        base = self.builtin(annotation)
+        if base is None:
+            raise Unsupported(annotation_text(annotation))
+        # No fingerprint leads to a hook, so the strategy's own text stands for the domain.
+        return from_strategy(base, strategy, repr(strategy), self._seed)
+
     def builtin(self, annotation: Any) -> PyType | None:
         origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
         if origin is typing.Annotated:
             # Late, as annotated-types is slow to import and few functions need it.
             from pytest_leanproof.differential.types.constraints import constrain
 
-            return constrain(self.read(arguments[0]), arguments[1:])
+            return constrain(self.read(arguments[0]), arguments[1:], self._seed)
         if origin in (typing.Union, types.UnionType):
             return self._union([self.read(member) for member in arguments])
         if origin is typing.Literal:

@@ -26,12 +26,12 @@ _COMPARISONS: dict[type, tuple[str, Callable[[Any, Any], object]]] = {
 }
 
 
-def constrain(base: PyType, metadata: Sequence[object]) -> PyType:
+def constrain(base: PyType, metadata: Sequence[object], seed: int) -> PyType:
     """Metadata of other libraries says nothing of the domain, and is passed over."""
     strategies = sys.modules.get("hypothesis.strategies")
     for item in metadata:
         if strategies and isinstance(item, strategies.SearchStrategy):
-            base = from_strategy(base, item)
+            base = from_strategy(base, item, "a strategy", seed)
     found = [item for item in _flattened(metadata) if type(item) in _COMPARISONS]
     if not found:
         return base
@@ -78,7 +78,7 @@ def _bounds(base: PyType, constraints: list[Any]) -> tuple[int | None, int | Non
     return max(lows, default=None), min(highs, default=None)
 
 
-def from_strategy(base: PyType, strategy: Any) -> PyType:
+def from_strategy(base: PyType, strategy: Any, description: str, seed: int) -> PyType:
     """The domain is what the strategy draws, so inputs come from it and from nowhere else."""
     import hypothesis
 
@@ -87,11 +87,11 @@ def from_strategy(base: PyType, strategy: Any) -> PyType:
     @hypothesis.settings(
         max_examples=_STRATEGY_DRAWS,
         database=None,
-        derandomize=True,
         deadline=None,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
+    @hypothesis.seed(seed)
     @hypothesis.given(strategy)
     def collect(value: Any) -> None:
         wire = base.encode(value)
@@ -99,4 +99,4 @@ def from_strategy(base: PyType, strategy: Any) -> PyType:
 
     collect()
     values = [drawn[text] for text in sorted(drawn, key=lambda text: (len(text), text))]
-    return Listed(base, f"Annotated[{base.python()}, a strategy]", values, closed=False)
+    return Listed(base, f"Annotated[{base.python()}, {description}]", values, closed=False)

@@ -23,7 +23,10 @@ from pytest_leanproof.differential.worker.limits import Meter
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import Function, Module
 
+Key = tuple[object, ...]
+
 _Cached = type(functools.cache(len))
+_POSTPONED = __future__.annotations.compiler_flag
 _NUMBERS = (int, float)
 _SMALL_COLLECTIONS = (tuple, list, set, frozenset, dict, range)
 
@@ -48,7 +51,7 @@ class Probes:
         self.measuring = False
         self._left: dict[int, Any] = {}
         self._stale: dict[ast.stmt, Module] = {}
-        self._codes: dict[tuple[object, ...], CodeType] = {}
+        self._codes: dict[Key, CodeType] = {}
         self._swaps: list[tuple[FunctionType, CodeType, CodeType]] = []
         self._caches: list[Any] = []
         self._modules = 0
@@ -106,18 +109,9 @@ class Probes:
             self._codes.update((_key(code), code) for code in _within(self._compiled(top, module)))
         self._stale.clear()
         self._modules = len(sys.modules)
-        files = {key[0] for key in self._codes}
-        self._swaps, self._caches = [], []
-        for each in gc.get_objects():
-            if type(each) is FunctionType and each.__code__.co_filename in files:
-                probed = self._codes.get(_key(each.__code__))
-                if probed and probed.co_freevars == each.__code__.co_freevars:
-                    self._swaps.append((each, each.__code__, probed))
-            elif (
-                type(each) is _Cached
-                and type(inner := getattr(each, "__wrapped__", None)) is FunctionType
-            ):
-                self._caches += [each] * (inner.__code__.co_filename in files)
+        self._swaps = [(each, each.__code__, code) for each, code in _counterparts(self._codes)]
+        functions = (function for function, *_ in self._swaps)
+        self._caches = [each for each in gc.get_referrers(*functions) if type(each) is _Cached]
 
     def _compiled(self, top: ast.stmt, module: Module) -> CodeType:
         """The whole statement, so that closures and private names come out as they were."""
@@ -128,8 +122,7 @@ class Probes:
                 if isinstance(new, Function) and isinstance(node, Function):
                     new.decorator_list = copy.deepcopy(node.decorator_list, replaced)
         tree = ast.Module([copy.deepcopy(top, replaced)], [])
-        flags = __future__.annotations.compiler_flag
-        code: CodeType = compile(tree, str(module.path), "exec", flags, dont_inherit=True)
+        code: CodeType = compile(tree, str(module.path), "exec", _POSTPONED, dont_inherit=True)
         return code
 
     def _truth(self, yes: int, no: int, number: int, value: Any) -> Any:
@@ -164,6 +157,22 @@ class Probes:
                 self.distances[number] = distance
 
 
+def replace_code(module: Module) -> None:
+    """Gives the module's live functions the code of its text, which must keep their lines."""
+    compiled = compile(module.tree, str(module.path), "exec", _POSTPONED, dont_inherit=True)
+    for function, code in _counterparts({_key(code): code for code in _within(compiled)}):
+        function.__code__ = code
+
+
+def _counterparts(codes: dict[Key, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
+    files = {key[0] for key in codes}
+    for each in gc.get_objects():
+        if type(each) is FunctionType and each.__code__.co_filename in files:
+            code = codes.get(_key(each.__code__))
+            if code and code.co_freevars == each.__code__.co_freevars:
+                yield each, code
+
+
 def _overlaps(node: ast.stmt | ast.expr, first: int, last: int) -> bool:
     start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
     return start <= last and first <= (node.end_lineno or start)
@@ -186,7 +195,7 @@ def _within(code: CodeType) -> Iterator[CodeType]:
             yield from _within(constant)
 
 
-def _key(code: CodeType) -> tuple[object, ...]:
+def _key(code: CodeType) -> Key:
     """The same for a function and its instrumented copy. Lambdas may share a line."""
     places = code.co_positions() if code.co_name == "<lambda>" else ()
     end = max(((line or 0, column) for _, line, _, column in places if column), default=None)

@@ -32,7 +32,7 @@ from pytest_leanproof.differential.worker.constants import constants_of
 from pytest_leanproof.differential.worker.judging import Judge
 from pytest_leanproof.differential.worker.limits import Meter
 from pytest_leanproof.differential.worker.observer import Observer, is_own, is_standard
-from pytest_leanproof.differential.worker.probes import Probes
+from pytest_leanproof.differential.worker.probes import Probes, replace_code
 from pytest_leanproof.differential.worker.reach import Coverage
 from pytest_leanproof.differential.worker.recording import Recorder
 from pytest_leanproof.differential.worker.sandbox import Sandbox
@@ -90,6 +90,8 @@ class Session:
             given.extend(more)
         examples = [encode_example(self.target.signature.arguments, each) for each in given]
         self.index = Index(setting.project)
+        if request.mutant:
+            replace_code(self.index.override(request.mutant.path, request.mutant.text))
         self.meter = Meter(setting.progress)
         self.probes = Probes(self.index, self.meter)
         self.coverage = Coverage(self.probes, request.spans, at_import)
@@ -186,11 +188,11 @@ class Session:
                     if more > steps:
                         hints[at] = outcome = caller.call(at, case, steps + more)
                 stopped = type(outcome) is Abnormal and outcome.kind in ("costly", "slow")
+                batch.paths[at] = frozenset(probes.hits)
                 if measured:
                     for judge in self.judges.values():
                         caller.guarded(at, steps, judge, (case, outcome))
                     batch.distances[at] = probes.distances
-                batch.paths[at] = frozenset(probes.hits)
                 costly += stopped
                 if costly > _MOST_COSTLY or (stopped and outcome.kind == "slow"):
                     break

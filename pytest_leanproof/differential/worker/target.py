@@ -64,7 +64,7 @@ def load_target(
         raise LeanProofError("importing the module did not apply these claims to the function")
     definition = recorded[request.claims[-1]].target
     definition = inspect.unwrap(getattr(definition, "__func__", definition))
-    reader = TypeReader(config.hook.pytest_leanproof_type)
+    reader = TypeReader(config.hook.pytest_leanproof_type, request.seed)
     signature = read_signature(definition, reader, bound=inspect.ismethod(function))
     claims = {}
     for name in request.claims:

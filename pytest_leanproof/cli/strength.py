@@ -1,0 +1,37 @@
+"""`leanproof strength`."""
+
+import argparse
+import functools
+import sys
+
+from pytest_leanproof.cli.workspace import Workspace
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.gate.strength import list_mutants, try_mutant
+from pytest_leanproof.report.strength import shares_text, strength_json, survivors_text
+
+
+def strength(workspace: Workspace, options: argparse.Namespace) -> int:
+    gate, measured = workspace.gate, {}
+    chosen = workspace.named(options.name) if options.name else workspace.declarations
+    if not chosen:
+        raise LeanProofError("no function has @proves")
+    for declaration in chosen:
+        try:
+            mutants = list_mutants(gate, declaration)
+            results = list(gate.pool.map(functools.partial(try_mutant, gate, declaration), mutants))
+        except LeanProofError as error:
+            print(f"{declaration.name}: {error}", file=sys.stderr)
+            continue
+        measured[declaration.name] = results
+        if not options.json:
+            print(
+                shares_text(declaration.name, results),
+                survivors_text(results),
+                sep="\n",
+                flush=True,
+            )
+    if options.json:
+        print(strength_json(measured))
+    elif len(measured) > 1:
+        print(shares_text("\nIn all", [each for results in measured.values() for each in results]))
+    return int(len(measured) < len(chosen))
