@@ -1,4 +1,6 @@
 import Checker.Run
+import Checker.Search
+import Checker.Survey
 
 /-!
 The checker process. Each request is a line of JSON. Each line of the reply starts with a mark:
@@ -55,6 +57,11 @@ unsafe def Session.handle (session : Session) (line : String) : IO Json := do
   | "run" => function.run (← field _ "cases") answer; return .null
   | "evaluate" => function.evaluate (← field _ "claim") (← field _ "cases") answer; return .null
   | "confirm" => function.confirm (← field _ "claim") (← field _ "cases") answer; return .null
+  | "search" =>
+    let env := (← Survey.imported.get).elim session.library.env (·.2)
+    search env (← field _ "words") (← field _ "most")
+  | "survey" =>
+    Survey.run session.library (← orFail (fromJson? request)) (session.send "@" <| toJson ·)
   | other => throw (.userError s!"unknown request {other}")
 
 /-- Reads on a thread of its own, so that the process ends with its parent even while it is busy. -/

@@ -83,6 +83,8 @@ def Library.footing (library : Library) (env : Environment) (name : Name) (users
 def sorryKinds : List Name := [``Parser.Term.sorry, ``Parser.Tactic.tacticSorry,
   ``Parser.Tactic.tacticAdmit, ``Parser.Tactic.tacticStop_]
 
+def sorryIn (stx : Syntax) : Option Syntax := stx.find? (sorryKinds.contains ·.getKind)
+
 def contextKinds : List Name := [``Parser.Command.open, ``Parser.Command.variable,
   ``Parser.Command.attribute, ``Parser.Command.export]
 
@@ -142,7 +144,8 @@ def audit (stx : Syntax) (env : Environment) (explained : Bool) : FileM Unit := 
   let context := if contextKinds.contains stx.getKind then before.context.push origin else before.context
   modify ({ · with env, origins, written, footings, context })
 
-def elaborateCommand (stx : Syntax) (state : Command.State) : FileM Command.State := do
+/-- Elaborates a command, and notes its errors, its `sorry` and the goals that were asked for. -/
+def runCommand (stx : Syntax) (state : Command.State) : FileM Command.State := do
   let { input, source, .. } ← read
   let context : Command.Context := {
     fileName := input.fileName, fileMap := input.fileMap, cmdPos := stx.getPos?.getD 0,
@@ -153,14 +156,17 @@ def elaborateCommand (stx : Syntax) (state : Command.State) : FileM Command.Stat
   let state ← ref.get
   let trees := state.infoState.trees
   noteErrors state.messages trees
-  let admission := stx.find? (sorryKinds.contains ·.getKind)
-  if let some place := admission then
+  if let some place := sorryIn stx then
     let message := "`sorry` leaves this unfinished"
     note "unproved" (← lineOf place) (← withGoals trees (place.getPos?.getD 0) message)
   for (line, column) in source.probes do
     if let some goals ← goalsAt trees (input.fileMap.ofPosition ⟨line, column⟩) then
       note "goals" line goals
-  audit stx state.env (admission.isSome || state.messages.hasErrors || stx.hasMissing)
+  return state
+
+def elaborateCommand (stx : Syntax) (state : Command.State) : FileM Command.State := do
+  let state ← runCommand stx state
+  audit stx state.env ((sorryIn stx).isSome || state.messages.hasErrors || stx.hasMissing)
   return state
 
 def inScope (action : Command.CommandElabM Unit) (state : Command.State) : FileM Command.State := do
