@@ -58,12 +58,16 @@ class Checker:
         if self._process:
             self._process.close()
 
-    def ask(self, request: dict[str, Any]) -> Any:
-        """A request that has one short answer."""
-        process = self._resume()
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def ask(self, request: dict[str, Any], limits: Limits | None = None) -> Any:
+        """A request that has one answer."""
+        process, limits = self._resume(), limits or Limits(60, self.limits.megabytes)
         process.send(request)
         try:
-            return json.loads(list(process.replies(Limits(60, self.limits.megabytes)))[-1][1:])
+            return json.loads(list(process.replies(limits))[-1][1:])
         except Stopped as stop:
             self._process = None
             raise LeanProofError(f"{stop}\nIf that happens again, run: leanproof setup") from stop

@@ -139,15 +139,19 @@ def _build(version: str, prefix: Path, say: Progress) -> Toolchain:
     return toolchain
 
 
-def _lake(prefix: Path, package: Path, say: Progress) -> None:
+def lake_environment(prefix: Path) -> dict[str, str]:
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("LEAN_", "LAKE_"))
     }
     environment["PATH"] = os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", os.defpath)])
+    return environment
+
+
+def _lake(prefix: Path, package: Path, say: Progress) -> None:
     with subprocess.Popen(
         [prefix / "bin" / "lake", "build", "--no-ansi", "--keep-toolchain"],
         cwd=package,
-        env=environment,
+        env=lake_environment(prefix),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
