@@ -1,0 +1,112 @@
+"""The checks that the policy names, and from them the job that a function's files need next."""
+
+from collections.abc import Callable, Iterable
+
+from pytest_leanproof.gate.decide import decide, is_approved
+from pytest_leanproof.gate.evidence import Evidence
+from pytest_leanproof.gate.verdict import Problem
+from pytest_leanproof.reprove.agent.policy import Policy
+
+CLIMBING = ("state", "model", "prove")
+
+
+def problems_of_statements(evidence: Evidence) -> list[Problem]:
+    spec = evidence.folder.file("spec")
+    return [each for each in decide(evidence).problems if each.path == spec]
+
+
+def problems_of_model(evidence: Evidence) -> list[Problem]:
+    model = evidence.folder.file("model")
+    return [
+        each
+        for each in decide(evidence).problems
+        if each.path == model
+        or each.status in ("error", "drift")
+        or (each.status == "rejected" and not each.path and not each.claim)
+    ]
+
+
+def problems_of_proofs(evidence: Evidence) -> list[Problem]:
+    falsified = claims_that_are(evidence, "falsified")
+    return [
+        each
+        for each in decide(evidence).problems
+        if each.status in ("rejected", "unproved")
+        or (each.status == "counterexample" and each.claim not in falsified)
+    ]
+
+
+def claims_that_are(evidence: Evidence, *outcomes: str) -> set[str]:
+    return {claim.name for claim in decide(evidence).claims if claim.outcome in outcomes}
+
+
+def stated(evidence: Evidence) -> bool:
+    return (
+        evidence.signature_fits
+        and all(claim.statement for claim in evidence.claims.values())
+        and not problems_of_statements(evidence)
+    )
+
+
+def agrees(evidence: Evidence) -> bool:
+    return evidence.has_model and not problems_of_model(evidence)
+
+
+def settled(evidence: Evidence) -> bool:
+    """Each claim is proved, or is refuted both in Lean and on the real code."""
+    return not claims_that_are(evidence, "open") and not problems_of_proofs(evidence)
+
+
+_CHECKS: dict[str, Callable[[Evidence], bool]] = {f.__name__: f for f in (stated, agrees, settled)}
+
+
+def hold(checks: Iterable[str], evidence: Evidence) -> bool:
+    return all(_CHECKS[name](evidence) for name in checks)
+
+
+def next_job(evidence: Evidence, policy: Policy) -> str | None:
+    if evidence.error:
+        return "model"
+    rules = ((job, policy.jobs[job]) for job in CLIMBING)
+    return next(
+        (job for job, r in rules if hold(r.before, evidence) and not hold(r.after, evidence)), None
+    )
+
+
+def proved_claims(evidence: Evidence) -> set[str]:
+    """Those with a theorem about the model, whether or not the code still agrees with it."""
+    return {
+        name
+        for name, claim in evidence.claims.items()
+        if claim.statement and claim.statement.proof == "proved" and not claim.info.known_bug
+    }
+
+
+def regressions(before: Evidence, now: Evidence) -> list[str]:
+    return sorted(name for name in proved_claims(before) if now.claims[name].counterexample)
+
+
+def obstacle(evidence: Evidence) -> str | None:
+    """Why no change to the function's Lean files could help, if that is so."""
+    own = set(map(evidence.folder.file, ("spec", "model", "proofs")))
+    if broken := regressions(evidence, evidence):
+        return f"the code now breaks {', '.join(broken)}, which was proved: fix the Python"
+    if any(finding.kind in ("hang", "mistyped") for finding in evidence.findings):
+        return "the code hangs, or returns what its annotations rule out: fix the Python"
+    if shared := next((note.path for note in evidence.loaded.notes if note.path not in own), None):
+        return f"{shared} has a problem, and other functions may use that file"
+    approved = [name for name, claim in evidence.claims.items() if is_approved(evidence, claim)]
+    if approved and not evidence.signature_fits:
+        return f"a new Sig would change the approved statement of {', '.join(approved)}"
+    return None
+
+
+def changed_statements(evidence: Evidence) -> list[str]:
+    """Those whose Lean has changed since approval, although their Python has not."""
+    pairs = ((claim, evidence.pin.approvals.get(name)) for name, claim in evidence.claims.items())
+    return [
+        claim.name
+        for claim, approval in pairs
+        if approval and approval.python == claim.python
+        if claim.statement and claim.statement.meaning != approval.meaning
+    ]
