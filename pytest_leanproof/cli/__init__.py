@@ -1,10 +1,13 @@
 """The `leanproof` command."""
 
 import argparse
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.plugin.options import AGENT_OPTIONS, positive
 
 _NAME = "a dotted name such as shop.money.clamp, its last parts, or a node ID"
 
@@ -26,7 +29,35 @@ def _parser() -> argparse.ArgumentParser:
     move = commands.add_parser("move", help="give a renamed or moved function its old proofs")
     move.add_argument("old", metavar="OLD", help="the name that is pinned")
     move.add_argument("new", metavar="NEW", help="the function's name now")
+    _add_agent_commands(commands.add_parser)
     return parser
+
+
+def _place(text: str) -> tuple[str, int, int | None]:
+    if not (found := re.fullmatch(r"(.+?):(\d+)(?::(\d+))?", text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not like Proofs.lean:12 or Proofs.lean:12:5")
+    return found[1], int(found[2]), int(found[3]) if found[3] else None
+
+
+def _add_agent_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
+    brief = add("brief", help="print the task for a function, for you or your coding agent")
+    check = add("check", help="say what is still wrong with a function's Lean files")
+    for command in (brief, check):
+        command.add_argument("name", metavar="NAME", help=_NAME)
+        command.add_argument("--json", action="store_true", help="print it as JSON")
+    check.add_argument("--cases", metavar="N", type=positive, help="inputs to compare (10000)")
+    for flag, metavar, kind, text in (
+        ("--goal", "FILE:LINE", _place, "only show the goals before the tactic there"),
+        ("--run", "ARGUMENTS", str, "only run code and model on these Python literals"),
+        ("--search", "WORDS", str, "only find lemmas and definitions"),
+    ):
+        check.add_argument(flag, metavar=metavar, type=kind, action="append", default=[], help=text)
+    prove = add("prove", help="let the agent prove every `sorry` in a Lean file or Lake project")
+    prove.add_argument("file", metavar="FILE", type=Path, help="a .lean file, or a folder of them")
+    for name, option in AGENT_OPTIONS.items():
+        prove.add_argument(f"--{name}", **option)
+    policy = add("policy", help="print what the agent may do, and its limits")
+    policy.add_argument("--default", action="store_true", help="without this project's changes")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,8 +79,18 @@ def _run(options: argparse.Namespace) -> int:
         toolchain = set_up(lambda line: print(line, flush=True))
         print(f"Lean {toolchain.version} and the checker are ready.")
         return 0
-    from pytest_leanproof.cli import pins
+    from pytest_leanproof.cli import briefing, pins, proving
     from pytest_leanproof.cli.workspace import in_workspace
 
-    command = {"approve": pins.approve, "remove": pins.remove, "move": pins.move}[options.command]
-    return in_workspace(lambda workspace: command(workspace, options))
+    command = {
+        "approve": pins.approve,
+        "remove": pins.remove,
+        "move": pins.move,
+        "brief": briefing.brief,
+        "check": briefing.check,
+        "prove": proving.prove,
+        "policy": proving.policy,
+    }[options.command]
+    given = ((name, getattr(options, name, None)) for name in ("cases", *AGENT_OPTIONS))
+    arguments = [f"--leanproof-{name}={value}" for name, value in given if value is not None]
+    return in_workspace(lambda workspace: command(workspace, options), arguments)

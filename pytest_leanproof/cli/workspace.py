@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -53,7 +53,9 @@ class Workspace:
         return first
 
 
-def in_workspace(command: Callable[[Workspace], int]) -> int:
+def in_workspace(command: Callable[[Workspace], int], arguments: Sequence[str] = ()) -> int:
+    """`arguments` are for pytest."""
+
     class InPlaceOfTests:
         @pytest.hookimpl(tryfirst=True)
         def pytest_cmdline_main(self, config: pytest.Config) -> int:
@@ -64,4 +66,4 @@ def in_workspace(command: Callable[[Workspace], int]) -> int:
             with closing(gate_of(config, index, dict(os.environ))) as gate:
                 return command(Workspace(config, gate, discover(index, find_pins(project.proofs))))
 
-    return int(pytest.main(["--capture=no"], plugins=[InPlaceOfTests()]))
+    return int(pytest.main(["--capture=no", *arguments], plugins=[InPlaceOfTests()]))

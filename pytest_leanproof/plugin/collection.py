@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pytest_leanproof.plugin.items import Runner
     from pytest_leanproof.plugin.selection import Selection
     from pytest_leanproof.plugin.summary import Summary
+    from pytest_leanproof.reprove.agent.run import AgentRun
     from pytest_leanproof.source.index import Index
 
 
@@ -22,6 +23,7 @@ class Collection:
         self.config, self.project = config, project_of(config)
         self.runner: Runner | None = None
         self.selection: Selection | None = None
+        self.agent: AgentRun | None = None
 
     @functools.cached_property
     def index(self) -> "Index":
@@ -44,7 +46,7 @@ class Collection:
         from pytest_leanproof.store.folder import find_pins
 
         self.runner = self.runner or Runner(
-            self.config, gate_of(self.config, self.index, self.environment)
+            self.config, gate_of(self.config, self.index, self.environment), self.agent
         )
         self.declarations = discover(self.index, find_pins(self.project.proofs))
         return Selection(self.config, self.project, self.declarations)
@@ -52,6 +54,10 @@ class Collection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         self.environment = dict(os.environ)
+        if self.config.option.reprove or self.config.option.leanproof_agent:
+            from pytest_leanproof.plugin.agents import agent_run_of
+
+            self.agent = agent_run_of(self.config)
         # Before collection, and before xdist's workers start: a move changes which items exist.
         writes = self.config.option.reprove and not self.config.option.collectonly
         if writes and not hasattr(self.config, "workerinput") and (selection := self._select()):
@@ -100,6 +106,8 @@ class Collection:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.runner:
             self.runner.close()
+        if self.agent:  # an interrupted function has no report, but may have cost something
+            self.summary.efforts |= self.agent.efforts
         if self.config.option.leanproof_json and not hasattr(self.config, "workerinput"):
             self.summary.write_json(session)
 

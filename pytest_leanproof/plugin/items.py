@@ -1,12 +1,13 @@
 """One pytest item for each function, and what runs them."""
 
 import dataclasses
+import functools
 import itertools
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -16,10 +17,13 @@ from pytest_leanproof.gate.verdict import FAILURES, Problem, Verdict
 from pytest_leanproof.report.terminal import failure_text
 from pytest_leanproof.source.claims import Declaration
 
+if TYPE_CHECKING:
+    from pytest_leanproof.reprove.agent.run import AgentRun
+
 
 class Runner:
-    def __init__(self, config: pytest.Config, gate: Gate) -> None:
-        self.config, self.gate = config, gate
+    def __init__(self, config: pytest.Config, gate: Gate, agent: "AgentRun | None") -> None:
+        self.config, self.gate, self.agent = config, gate, agent
         self._pool = ThreadPoolExecutor(PARALLEL, "leanproof")
         self._started: dict[FunctionItem, Future[Verdict]] = {}
 
@@ -72,14 +76,23 @@ class Runner:
             return self.gate.judge(item.declaration)
         from pytest_leanproof.reprove.ladder import reprove
 
-        return reprove(self.gate, item.declaration, [], item.actions.append)
+        rungs = []
+        if self.agent:
+            from pytest_leanproof.reprove.agent.rung import ask_agent
+
+            rungs.append(functools.partial(ask_agent, self.agent))
+        return reprove(self.gate, item.declaration, rungs, item.actions.append)
 
     def attach(self, item: pytest.Item, report: pytest.TestReport) -> None:
         """As plain data, so that it reaches xdist's controller."""
         if isinstance(item, FunctionItem) and item.verdict:
             vars(report)["leanproof"] = {"verdict": item.verdict.as_data(), "actions": item.actions}
+            if self.agent and (effort := self.agent.efforts.get(item.declaration.name)):
+                vars(report)["leanproof"]["effort"] = dataclasses.asdict(effort)
 
     def close(self) -> None:
+        if self.agent:
+            self.agent.budget.interrupt()
         self._pool.shutdown(wait=False, cancel_futures=True)
         self.gate.close()
         self._pool.shutdown()

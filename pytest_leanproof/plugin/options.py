@@ -1,6 +1,7 @@
 """Command-line options and ini settings."""
 
 import argparse
+import math
 from typing import Any, NamedTuple
 
 import pytest
@@ -22,6 +23,26 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def dollars(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an amount above 0")
+    return float(text)
+
+
+# Each is --leanproof-NAME for pytest, and --NAME for `leanproof prove`.
+AGENT_OPTIONS: dict[str, dict[str, Any]] = {
+    "agent": {"metavar": "NAME", "help": "the agent: claude (default), none, or a plugin's"},
+    "model": {"metavar": "NAME", "help": "the agent's model"},
+    "policy": {"metavar": "PATH", "help": "a file of changes to the agent's policy"},
+    "tries": {"metavar": "N", "type": positive, "help": "the agent's tries for each function (30)"},
+    "dollars": {
+        "metavar": "N",
+        "type": dollars,
+        "help": "what the agent may cost in this run (20)",
+    },
+}
+
+
 def add_options(parser: pytest.Parser) -> None:
     add = parser.getgroup("leanproof", "Lean proofs about functions with @proves").addoption
     add(
@@ -29,9 +50,8 @@ def add_options(parser: pytest.Parser) -> None:
         action="store_true",
         help="bring models, proofs and pins up to date, then judge",
     )
-    add(
-        "--leanproof-agent", metavar="NAME", help="the agent of --reprove: claude (default) or none"
-    )
+    for name, option in AGENT_OPTIONS.items():
+        add(f"--leanproof-{name}", **option)
     add("--leanproof-cases", metavar="N", type=positive, help="inputs for each function (10000)")
     add(
         "--leanproof-seconds",
@@ -48,6 +68,8 @@ def add_options(parser: pytest.Parser) -> None:
     parser.addini(
         "leanproof_exclude", "globs of paths that hold no claims of this project", type="args"
     )
+    parser.addini("leanproof_model", "the agent's model")
+    parser.addini("leanproof_policy", "a file of changes to the agent's policy")
     parser.addini("leanproof_cases", "inputs for each function", type=number, default=None)
     parser.addini(
         "leanproof_proof_seconds", "CPU time for each Lean declaration", type=number, default=None
