@@ -164,6 +164,12 @@ def test_a_misspelt_name_in_a_statement_is_an_error(checker, tmp_path):
     assert "limt" in notes(load(checker, tmp_path, spec=spec), "unproved")
 
 
+def test_an_unknown_tactic_is_leans_error_and_no_refusal(checker, tmp_path):
+    loaded = load(checker, tmp_path, proofs="example : 0 ≤ 1 := by linarith")
+    assert "unknown tactic" in notes(loaded, "unproved")
+    assert {note.status for note in loaded.notes} == {"unproved"}
+
+
 def test_a_claim_cannot_see_the_model(checker, tmp_path):
     loaded = load(checker, tmp_path, spec=f"{SIG}{MODEL}\n{SPEC.removeprefix(SIG)}", model="")
     assert "def model" in loaded.model_error

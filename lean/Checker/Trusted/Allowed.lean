@@ -114,7 +114,8 @@ def tactics : List String :=
     tacticInfer_instance tacticIterate____ tacticLet'__ tacticLetI__ tacticLet__ tacticNofun
     tacticNorm_cast__ tacticRefine_lift'_ tacticRefine_lift_ tacticRepeat_ tacticRfl tacticRfl'
     tacticRw_mod_cast___ tacticRwa__ tacticSimpa!_ tacticSimpa!__1 tacticSorry tacticStop_
-    tacticSuffices_ tacticTrivial tacticTry_ tacticUnhygienic_ traceState unfold withImplicit
+    tacticSuffices_ tacticTrivial tacticTry_ tacticUnhygienic_ traceState unfold unknown
+    withImplicit
     withReducible withReducibleAndInstances withUnfoldingAll withUnfoldingNone «tacticExists_,,»
     «tacticNext_=>_» «tacticNomatch_,,» «tactic_<;>_» rcasesPat.clear rcasesPat.explicit
     rcasesPat.ignore rcasesPat.one rcasesPat.paren rcasesPat.tuple rintroPat.binder rintroPat.one" ++
