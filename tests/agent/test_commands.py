@@ -96,7 +96,7 @@ def test_prove_keeps_every_question_and_saves_each_proof(project):
 
     for result, (_, reason) in zip(server.results(3)[1:], cheats, strict=True):
         assert reason in result
-    assert "⊢ double n = twice n" in server.results()[1]
+    assert "⊢ double n = n + n" in server.results()[1]
     assert "double_eq rests on another `sorry`" in server.told()[1]
     proved = NOTES.replace("sorry -- second", "fun_induction double <;> omega")
     assert project.read("Notes.lean") == proved

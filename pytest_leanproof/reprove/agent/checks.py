@@ -6,8 +6,10 @@ from pytest_leanproof.gate.decide import decide, is_approved
 from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.gate.verdict import Problem
 from pytest_leanproof.reprove.agent.policy import Policy
+from pytest_leanproof.reprove.job import Job
 
 CLIMBING = ("state", "model", "prove")
+_FAULTS_OF_MODEL = ("differs", "panic", "stuck")
 
 
 def problems_of_statements(evidence: Evidence) -> list[Problem]:
@@ -82,23 +84,34 @@ def proved_claims(evidence: Evidence) -> set[str]:
     }
 
 
-def regressions(before: Evidence, now: Evidence) -> list[str]:
-    return sorted(name for name in proved_claims(before) if now.claims[name].counterexample)
+def fault_of_code(before: Evidence, now: Evidence) -> str | None:
+    """What only a change to the Python can mend. `before` is about the user's own files."""
+    breaks = {name for name, claim in now.claims.items() if claim.counterexample}
+    if broken := breaks & proved_claims(before):
+        return f"the code now breaks {', '.join(sorted(broken))}, which was proved"
+    faults = (each for each in now.findings if each.kind not in _FAULTS_OF_MODEL)
+    return next((f"{f.call} {f.happened}, which no model can mirror" for f in faults), None)
 
 
 def obstacle(evidence: Evidence) -> str | None:
     """Why no change to the function's Lean files could help, if that is so."""
     own = set(map(evidence.folder.file, ("spec", "model", "proofs")))
-    if broken := regressions(evidence, evidence):
-        return f"the code now breaks {', '.join(broken)}, which was proved: fix the Python"
-    if any(finding.kind in ("hang", "mistyped") for finding in evidence.findings):
-        return "the code hangs, or returns what its annotations rule out: fix the Python"
+    if fault := fault_of_code(evidence, evidence):
+        return fault
     if shared := next((note.path for note in evidence.loaded.notes if note.path not in own), None):
         return f"{shared} has a problem, and other functions may use that file"
+    for name, claim in evidence.claims.items():
+        if claim.info.is_bounded and claim.statement and claim.obstacle:
+            return f"the bounded claim {name} cannot be evaluated"
     approved = [name for name, claim in evidence.claims.items() if is_approved(evidence, claim)]
     if approved and not evidence.signature_fits:
         return f"a new Sig would change the approved statement of {', '.join(approved)}"
     return None
+
+
+def is_unfinished(job: Job, policy: Policy) -> bool:
+    """Whether the files on disk leave anything for an agent to do."""
+    return bool(job.objections or next_job(job.evidence, policy))
 
 
 def changed_statements(evidence: Evidence) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import os
 import time
 from collections import deque
@@ -27,6 +28,9 @@ _ENVIRONMENT = {
 }
 # Left to itself, Claude Code tries a dead endpoint for three minutes.
 _RETRIES = "2"
+# Times `silence_seconds`. An endpoint that has answered is real, and a model may think for long.
+_PATIENCE_ONCE_KNOWN, _PATIENCE_WITHIN_ANSWER = 4, 40
+_TOO_LONG = "output token maximum"
 _SIGN_IN = "Set ANTHROPIC_API_KEY or sign in to Claude Code"
 
 
@@ -46,8 +50,10 @@ class _Conversation:
         self._client = sdk.ClaudeSDKClient(self._options())
         self._connected = False
         self._stderr: deque[str] = deque(maxlen=3)
-        # Since when a request has had no answer, and the last failure that was tried again.
-        self._waiting_since: float | None = None
+        # Since when the endpoint has been silent and how long it may be, while it owes an answer.
+        self._silence: tuple[float, float] | None = None
+        self._has_answered = False
+        # The last failure that Claude Code is trying again after.
         self._retried: dict[str, Any] = {}
 
     def _options(self) -> sdk.ClaudeAgentOptions:
@@ -103,15 +109,15 @@ class _Conversation:
     async def _watch(self, message: str) -> None:
         turn = asyncio.create_task(self._turn(message))
         while not (await asyncio.wait([turn], timeout=0.1))[0]:
-            waited = time.monotonic() - (self._waiting_since or time.monotonic())
-            if self.session.must_stop() or waited > self.session.silence_seconds:
+            since, patience = self._silence or (0, math.inf)
+            if self.session.must_stop() or time.monotonic() - since > patience:
                 await self._interrupt(turn)
                 if self.session.must_stop():
                     return
                 if self._retried:
                     raise _failure(self._retried.get("error_status"), self._retried.get("error"))
                 raise AgentUnavailable(
-                    f"the endpoint gave no answer in {self.session.silence_seconds:g} s. Check the "
+                    f"the endpoint gave no answer in {patience:g} s. Check the "
                     "network and ANTHROPIC_BASE_URL, or raise run.silence_seconds in the policy"
                 )
         turn.result()
@@ -136,11 +142,16 @@ class _Conversation:
             if isinstance(received, sdk.SystemMessage):
                 self._note_status(received)
             elif isinstance(received, sdk.StreamEvent):
-                self._waiting_since, self._retried = None, {}
+                self._silence, self._retried, self._has_answered = None, {}, True
+                if received.event.get("type") not in ("message_delta", "message_stop"):
+                    self._await_endpoint(_PATIENCE_WITHIN_ANSWER)
             elif isinstance(received, sdk.AssistantMessage | sdk.UserMessage):
-                self._waiting_since = None
+                self._silence = None
                 self._transcribe(received)
         raise ConnectionError("it ended in the middle of a turn")
+
+    def _await_endpoint(self, patience: float) -> None:
+        self._silence = self._silence or (time.monotonic(), patience * self.session.silence_seconds)
 
     def _note_status(self, message: sdk.SystemMessage) -> None:
         data = message.data
@@ -151,7 +162,9 @@ class _Conversation:
                     f"Claude Code offers tools that the policy does not: {', '.join(sorted(extra))}"
                 )
         elif message.subtype == "status" and data.get("status") == "requesting":
-            self._waiting_since = self._waiting_since or time.monotonic()
+            self._await_endpoint(_PATIENCE_ONCE_KNOWN if self._has_answered else 1)
+        elif message.subtype == "status":  # such as compacting, of which nothing is streamed
+            self._silence = None
         elif message.subtype == "api_retry":
             self._retried = data
 
@@ -168,10 +181,13 @@ class _Conversation:
                 self.session.record("result", text or str(block.content))
 
     def _conclude(self, result: sdk.ResultMessage) -> None:
-        self._waiting_since = None
+        self._silence = None
         self.dollars = max(self.dollars, result.total_cost_usd or 0)
         # A failure of the API arrives as a success that is an error. A limit has its own subtype.
-        if result.is_error and result.subtype == "success":
+        cut_short = result.stop_reason in ("max_tokens", "refusal") or _TOO_LONG in str(
+            result.result
+        )
+        if result.is_error and result.subtype == "success" and not cut_short:
             raise _failure(result.api_error_status, result.result)
 
     async def close(self) -> None:

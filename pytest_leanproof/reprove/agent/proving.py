@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.reprove.agent import checks
 from pytest_leanproof.reprove.agent.brief import brief, references
@@ -22,6 +23,8 @@ class FunctionTask(Task):
     def __init__(
         self, harness: Harness, workbench: Workbench, source: str, evidence: Evidence
     ) -> None:
+        if evidence.error:
+            raise LeanProofError(evidence.error)
         self.harness, self.workbench, self.job = harness, workbench, workbench.job
         self.policy = harness.account.run.policy
         self.source, self.evidence = source, evidence
@@ -49,7 +52,16 @@ class Proving(FunctionTask):
         self.saver, self.before = saver, job.evidence
         self._best = start
         self._resume()
-        self.first_job = checks.next_job(self.evidence, self.policy) or "prove"
+
+    def run(self) -> str:
+        # The last run may have been interrupted between a good edit and its judgement.
+        if checks.next_job(self.evidence, self.policy) is None:
+            judgement = self.judge(self.files, final=True)
+            if judgement.job is None:
+                return judgement.headline
+            self.evidence = self.workbench.examine(self.evidence.texts)
+        self.first_job = checks.next_job(self.evidence, self.policy) or "model"
+        return self.harness.converse(self)
 
     def _about(self) -> object:
         """An attempt is of use while the code, the claims and the user's files stay as they are."""
@@ -92,10 +104,10 @@ class Proving(FunctionTask):
     def judge(self, files: Files, *, final: bool) -> Judgement:
         examine = self.workbench.examine_afresh if final else self.workbench.examine
         evidence = examine(texts_of(files))
-        if not evidence.error and (broken := checks.regressions(self.before, evidence)):
-            if final:
+        if fault := checks.fault_of_code(self.before, evidence):
+            if final:  # the user's own files, with the input that shows it
                 self.job.save(self.workbench.examine(self.job.evidence.texts))
-            return Judgement(None, f"the code breaks {', '.join(broken)}")
+            return Judgement(None, fault)
         if (
             self.job.objections
             and evidence.loaded.model_meaning == self.before.loaded.model_meaning
@@ -108,6 +120,8 @@ class Proving(FunctionTask):
         elif final:
             self.saver.save_steps(evidence)
             self.note_unjudged(files)
+            if not checks.is_unfinished(self.job, self.policy):  # all that failed was not needed
+                return Judgement(None, outcome_of(self.job.evidence))
         return self.unfinished(job, evidence) if job else Judgement(None, outcome_of(evidence))
 
     def _accept(self, evidence: Evidence) -> None:

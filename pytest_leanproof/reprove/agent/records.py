@@ -1,6 +1,7 @@
 """What outlasts a conversation, in the user's cache: its transcript and its best attempt."""
 
 import json
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,15 +17,18 @@ class Records:
     """One folder for each function and checkout. A new transcript replaces the last."""
 
     def __init__(self, project: Path, name: str) -> None:
-        self.folder = cache_root() / "agent" / digest(str(project))[:12] / name
+        plain = re.sub(r"[^\w.]+", "_", name)[-100:]
+        self.folder = cache_root() / "agent" / digest(str(project))[:12] / plain
         self.transcript = self.folder / "transcript.md"
-        self._entries: list[str] = []
+        self._mode = "w"
         self._lock = threading.Lock()
 
     def record(self, kind: str, text: str) -> None:
-        with self._lock:
-            self._entries.append(f"## {kind}\n\n{text.rstrip()}\n")
-            self.keep({self.transcript.name: "\n".join(self._entries)})
+        with self._lock, suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self.transcript.open(self._mode, encoding="utf-8", errors="replace") as file:
+                file.write(f"## {kind}\n\n{text.rstrip()}\n\n")
+            self._mode = "a"
 
     def keep(self, files: Mapping[str, str]) -> None:
         with suppress(LeanProofError):  # a full cache must not undo work that the gate accepts

@@ -44,7 +44,7 @@ class Saver:
             settled = checks.claims_that_are(evidence, *_SETTLED)
             if gained := settled - _settled(disk):
                 yield self._without_failures(evidence), f"settled {', '.join(sorted(gained))}"
-            if not checks.agrees(disk):
+            if not checks.agrees(disk) and not checks.proved_claims(disk):
                 yield dataclasses.replace(texts, proofs=disk.texts.proofs), "wrote a model"
         if not checks.stated(disk):
             yield dataclasses.replace(disk.texts, spec=texts.spec), "drafted statements"

@@ -128,7 +128,7 @@ def prove_file(path: Path, toolchain: Toolchain, limits: Limits, run: AgentRun |
         file = LeanFile(path.resolve(), checker)
         for name in file.now.targets():
             if run and name in file.now.targets():  # one turn may prove several
-                run.work(file.path, name, functools.partial(_fill, file, name))
+                run.work(file.path, f"{path}::{name}", functools.partial(_fill, file, name))
         return [
             f"{path}:{command.line}: {command.name} "
             + ("is not proved" if is_target else "needs a definition that only you can write")
