@@ -47,4 +47,5 @@ def _flattened(values: Iterable[Any], depth: int) -> Iterator[object]:
             items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
             yield from _flattened(items[:_MOST_ITEMS], depth - 1)
         elif depth and isinstance(value, Mapping) and type(value).__module__ != "os":
-            yield from _flattened(itertools.islice(value.items(), _MOST_ITEMS), depth)
+            # A copy, since the mapping may be the cache of `re`, which the lines above fill.
+            yield from _flattened(list(itertools.islice(value.items(), _MOST_ITEMS)), depth)
