@@ -3,7 +3,8 @@
 import math
 import random
 import string
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -13,12 +14,18 @@ MAX_LENGTH = 70_000
 _MAX_CONSTANT_BITS = 512
 _MAX_TOKEN = 200
 
-_AWKWARD = (
-    "\x00\t\n\r\x0b\x0c\x1c\x1f \x7f\x85\xa0\u2028\u2029\u3000\ufeff\u200b"  # space and breaks
-    "éÉßıİſǅΣςﬁK"  # case changes their length, or does not round-trip
-    "\u0301\u0308\u200d"  # combining
-    "٣²½Ⅷ"  # digits that are not ASCII
-    "€あ中\uffff😀𐐀\U0010ffff"  # three and four bytes
+_AWKWARD_GROUPS = (
+    "\x00\t\n\r\x0b\x0c\x1c\x1f \x7f\x85\xa0\u2028\u2029\u3000\ufeff\u200b",  # space and breaks
+    "éÉßıİſǅΣςﬁ\u212a\u0301\u0308",  # case changes their length or does not round-trip; combining
+    "٣²½Ⅷ1",  # digits that are not ASCII
+    "€あ中\uffff\u200d😀𐐀\U0010ffff",  # three and four bytes
+)
+_AWKWARD = "".join(_AWKWARD_GROUPS)
+# Strings that code is likely to treat as the same, or nearly.
+_LIKENESSES: tuple[Callable[[str], str], ...] = (
+    *(str.upper, str.lower, str.casefold, str.title, str.swapcase, str.strip),
+    lambda text: unicodedata.normalize("NFKD", text),
+    lambda text: text[::-1],
 )
 _ALPHABETS = (
     "ab",
@@ -33,6 +40,7 @@ _ALPHABETS = (
     string.printable,
     " \t\n\rab",
     _AWKWARD + "aA ",
+    *(group + "a" for group in _AWKWARD_GROUPS),
 )
 _FLOATS = (0.0, -0.0, 0.1, 0.5, 1.0, 2.5, 1e-9, 1e16, 5e-324, 1.7976931348623157e308, math.inf)
 
@@ -185,7 +193,7 @@ class Draw:
     def edit_text(self, text: str) -> str:
         cut = self.below(len(text) + 1)
         piece = self.pick(self.alphabet())
-        match self.below(9):
+        match self.below(12):
             case 0 | 1:
                 return text + piece
             case 2:
@@ -200,5 +208,7 @@ class Draw:
                 return text[:cut]
             case 7:
                 return text[cut:]
+            case 8:
+                return text[:cut] + text
             case _:
-                return self.pick((text.upper(), text.title(), text[::-1], text[:cut] + text))
+                return self.pick(_LIKENESSES)(text)

@@ -8,7 +8,8 @@ from pytest_leanproof.differential.leaves import leaves, moved, with_part
 from pytest_leanproof.differential.types import PyType, Wire
 
 _BATCH = 32
-_MOST_TRIES = 20_000
+# Characters of input that one shrinking may try, so that a long input cannot make it slow.
+_MOST_WORK = 600_000
 _MOST_SECONDS = 15
 
 
@@ -17,33 +18,43 @@ def size(kind: PyType, wire: Wire) -> tuple[int, int]:
 
 
 def shrink(kind: PyType, wire: Wire, fails: Callable[[list[Wire]], list[bool]]) -> Wire:
-    tried = {repr(wire)}
-    deadline = time.monotonic() + _MOST_SECONDS
+    """Passes over the simpler values until one whole pass finds none that fails."""
+    passing: set[str] = set()
+    taken = {repr(wire)}
+    work, deadline = 0, time.monotonic() + _MOST_SECONDS
 
-    def untried(start: Wire) -> Iterator[Wire]:
-        for candidate in itertools.chain(_simpler(kind, start), _simpler_together(kind, start)):
-            if repr(candidate) not in tried:
-                tried.add(repr(candidate))
-                yield candidate
+    def candidates(start: int) -> Iterator[tuple[int, str, Wire]]:
+        every = enumerate(itertools.chain(_simpler(kind, wire), _simpler_together(kind, wire)))
+        for at, candidate in itertools.islice(every, start, None):
+            if (key := repr(candidate)) not in passing and key not in taken:
+                yield at, key, candidate
 
-    candidates = untried(wire)
-    while len(tried) < _MOST_TRIES and time.monotonic() < deadline:
-        batch = list(itertools.islice(candidates, _BATCH))
-        if not batch:
+    start, remaining = 0, candidates(0)
+    while work < _MOST_WORK and time.monotonic() < deadline:
+        batch = list(itertools.islice(remaining, _BATCH if len(repr(wire)) < 500 else 4))
+        if not batch and start == 0:
             break
-        if failing := list(itertools.compress(batch, fails(batch))):
-            tried.difference_update(map(repr, failing[1:]))
-            wire = failing[0]
-            candidates = untried(wire)
+        work += sum(len(key) + 20 for _, key, _ in batch)
+        failing = fails([candidate for *_, candidate in batch]) if batch else []
+        passing.update(key for (_, key, _), bad in zip(batch, failing, strict=True) if not bad)
+        if any(failing):
+            at, key, wire = batch[failing.index(True)]
+            taken.add(key)
+            # What came long before this has just passed, and most likely still does.
+            start = max(at - _BATCH // 2, 0)
+            remaining = candidates(start)
+        elif not batch:
+            start, remaining = 0, candidates(0)
     return wire
 
 
 def _simpler(kind: PyType, wire: Wire) -> Iterator[Wire]:
     yield from kind.simpler(wire)
     parts = kind.parts(wire)
+    values = [value for _, value in parts]
     for at, (part_kind, part) in enumerate(parts[:100]):
         for simpler in _simpler(part_kind, part):
-            yield kind.assemble(wire, [simpler if n == at else p for n, (_, p) in enumerate(parts)])
+            yield kind.assemble(wire, [*values[:at], simpler, *values[at + 1 :]])
 
 
 def _simpler_together(kind: PyType, wire: Wire) -> Iterator[Wire]:

@@ -70,7 +70,7 @@ def mutants_of(units: Iterable[Unit]) -> list[Mutant]:
 
 
 def _changeable(nodes: Iterable[ast.AST]) -> Iterator[ast.stmt | ast.expr]:
-    """Not annotations, assertions, or the message of an exception: no caller's result shows them."""
+    """Not annotations, assertions, or the message of an exception: no outcome shows them."""
     for node in nodes:
         if is_filler(node) or isinstance(node, ast.Assert | ast.pattern | ast.arguments):
             continue

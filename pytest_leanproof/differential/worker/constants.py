@@ -4,9 +4,11 @@ import enum
 import itertools
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from types import CodeType, ModuleType
+from collections.abc import Iterable, Iterator
+from types import CodeType, MappingProxyType, ModuleType
 from typing import Any
+
+from pytest_leanproof.differential.worker.observer import is_standard
 
 _MOST_ITEMS = 60
 
@@ -23,6 +25,8 @@ def constants_of(codes: Iterable[CodeType]) -> list[object]:
         named = [scope[name] for name in code.co_names if name in scope]
         owners = [each for each in named if type(each) is ModuleType or isinstance(each, type)]
         named += [vars(o)[name] for o in owners for name in code.co_names if name in vars(o)]
+        if is_standard(code.co_filename):  # its dicts are caches, full of what pytest has done
+            named = [each for each in named if type(each) is not dict]
         function = scope.get(code.co_name)
         named += getattr(function, "__defaults__", None) or ()
         docstring = getattr(function, "__doc__", None)
@@ -46,6 +50,5 @@ def _flattened(values: Iterable[Any], depth: int) -> Iterator[object]:
         elif depth and type(value) in (tuple, list, set, frozenset):
             items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
             yield from _flattened(items[:_MOST_ITEMS], depth - 1)
-        elif depth and isinstance(value, Mapping) and type(value).__module__ != "os":
-            # A copy, since the mapping may be the cache of `re`, which the lines above fill.
+        elif depth and type(value) in (dict, MappingProxyType):
             yield from _flattened(list(itertools.islice(value.items(), _MOST_ITEMS)), depth)
