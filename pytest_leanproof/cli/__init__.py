@@ -29,6 +29,12 @@ def _parser() -> argparse.ArgumentParser:
     move = commands.add_parser("move", help="give a renamed or moved function its old proofs")
     move.add_argument("old", metavar="OLD", help="the name that is pinned")
     move.add_argument("new", metavar="NEW", help="the function's name now")
+    strength = commands.add_parser(
+        "strength", help="measure which wrong edits the gate would notice"
+    )
+    strength.add_argument("name", nargs="?", metavar="NAME", help=_NAME)
+    strength.add_argument("--json", action="store_true", help="print it as JSON")
+    strength.add_argument("--cases", metavar="N", type=positive, help="inputs for a mutant (10000)")
     _add_agent_commands(commands.add_parser)
     return parser
 
@@ -79,13 +85,14 @@ def _run(options: argparse.Namespace) -> int:
         toolchain = set_up(lambda line: print(line, flush=True))
         print(f"Lean {toolchain.version} and the checker are ready.")
         return 0
-    from pytest_leanproof.cli import briefing, pins, proving
+    from pytest_leanproof.cli import briefing, pins, proving, strength
     from pytest_leanproof.cli.workspace import in_workspace
 
     command = {
         "approve": pins.approve,
         "remove": pins.remove,
         "move": pins.move,
+        "strength": strength.strength,
         "brief": briefing.brief,
         "check": briefing.check,
         "prove": proving.prove,

@@ -1,13 +1,11 @@
 """`approve`, `remove` and `move`: the decisions that are a person's to make."""
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
 
 from pytest_leanproof.cli.workspace import Workspace
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.decide import decide
 from pytest_leanproof.gate.evidence import Evidence
-from pytest_leanproof.gate.gate import PARALLEL
 from pytest_leanproof.reprove import moving
 from pytest_leanproof.reprove.automation.stating import evidence_to_review
 from pytest_leanproof.reprove.review import questions
@@ -28,13 +26,9 @@ def approve(workspace: Workspace, options: argparse.Namespace) -> int:
     chosen = workspace.named(options.name) if options.name else workspace.declarations
     waiting = [each for each in chosen if not each.is_orphan and not gate.cached(each)]
     accepted = unfinished = 0
-    pool = ThreadPoolExecutor(PARALLEL)
-    try:
-        for evidence in pool.map(lambda each: evidence_to_review(gate, each, print), waiting):
-            yes, no = _review(evidence, options)
-            accepted, unfinished = accepted + yes, unfinished + no
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    for evidence in gate.pool.map(lambda each: evidence_to_review(gate, each, print), waiting):
+        yes, no = _review(evidence, options)
+        accepted, unfinished = accepted + yes, unfinished + no
     if accepted:
         print(f"Recorded {accepted}. Next, run: pytest --reprove")
     elif not unfinished:

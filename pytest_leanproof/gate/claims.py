@@ -1,8 +1,9 @@
 """Gathers the evidence about each claim's Lean statement."""
 
+import dataclasses
 import itertools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pytest_leanproof.checker.client import Checker
 from pytest_leanproof.differential.findings import Fresh, call_text, unsteady_among
@@ -10,7 +11,7 @@ from pytest_leanproof.differential.messages import BROKEN, HOLDS, UNMET
 from pytest_leanproof.differential.outcomes import describe
 from pytest_leanproof.differential.shapes import Matcher, conforms
 from pytest_leanproof.differential.statements import Evaluation, StatementTester
-from pytest_leanproof.differential.trial import Trial
+from pytest_leanproof.differential.trial import Observation, Trial
 from pytest_leanproof.differential.types import OutsideDomain, Wire
 from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.errors import LeanProofError
@@ -115,25 +116,13 @@ class StatementExaminer:
         if unsteady := unsteady_among(observed, trial, name, self.fresh):
             self.evidence.findings.append(unsteady)
             return
-        calls = [call_text(name, trial.signature, seen.case) for seen in observed]
-        lines = [
-            f"{call} {describe(seen.outcome, trial.signature)}"
-            for call, seen in zip(calls, observed, strict=True)
-        ]
-        if [found.inputs] != found.calls:
-            lines.insert(0, f"with {tester.arguments.show(found.inputs) or 'no inputs'}")
-        differing = (
-            s.modelled for s in observed if type(s.modelled) is list and not trial.agrees(s)
-        )
-        modelled = next((describe(each, trial.signature, past=False) for each in differing), "")
-        lean_inputs = tester.arguments.lean_value(found.inputs)
-        claim.counterexample = Counterexample(
-            tuple(lines),
-            next(iter(calls), ""),
-            tuple(found.calls),
-            found.inputs,
-            lean_inputs,
-            modelled,
+        calls = calls_in_words(observed, trial, name)
+        inputs = f"with {tester.arguments.show(found.inputs) or 'no inputs'}"
+        claim.counterexample = dataclasses.replace(
+            calls,
+            lines=calls.lines if [found.inputs] == found.calls else (inputs, *calls.lines),
+            inputs=found.inputs,
+            lean_inputs=tester.arguments.lean_value(found.inputs),
         )
 
     def confirm_witnesses(self) -> None:
@@ -146,3 +135,15 @@ class StatementExaminer:
                         "run, "
                         "but not by their definition"
                     )
+
+
+def calls_in_words(observed: Sequence[Observation], trial: Trial, name: str) -> Counterexample:
+    signature = trial.signature
+    said = {call_text(name, signature, s.case): describe(s.outcome, signature) for s in observed}
+    differing = (s.modelled for s in observed if type(s.modelled) is list and not trial.agrees(s))
+    return Counterexample(
+        tuple(f"{call} {happened}" for call, happened in said.items()),
+        next(iter(said), ""),
+        tuple(seen.case for seen in observed),
+        modelled=next((describe(each, signature, past=False) for each in differing), ""),
+    )

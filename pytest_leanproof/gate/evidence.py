@@ -27,6 +27,8 @@ class Counterexample:
     lean_inputs: str = ""
     # What the model does on the first call where it differs from the code.
     modelled: str = ""
+    # The inputs of the claim as Python states it, if it does.
+    python_inputs: Wire = None
 
 
 @dataclass

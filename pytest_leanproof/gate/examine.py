@@ -1,8 +1,10 @@
 """Gathers the evidence about one function."""
 
 import ast
+import dataclasses
 import functools
 import json
+import traceback
 from contextlib import suppress
 
 from pytest_leanproof.checker.client import NoAnswer
@@ -15,11 +17,12 @@ from pytest_leanproof.differential.shapes import conforms, modelled_signature
 from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.trial import Allowance, Model, Trial
+from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.bench import Bench
-from pytest_leanproof.gate.claims import StatementExaminer
+from pytest_leanproof.gate.claims import StatementExaminer, calls_in_words
 from pytest_leanproof.gate.evidence import ClaimEvidence, Counterexample, Evidence
 from pytest_leanproof.gate.reaching import ReachedCode
 from pytest_leanproof.gate.settings import Settings
@@ -48,6 +51,10 @@ def examine(
         _Examination(bench, evidence, for_review, mutant).run()
     except LeanProofError as error:
         evidence.error = str(error)
+    except Exception:
+        evidence.error = (
+            f"pytest-leanproof has a bug. Please report this:\n{traceback.format_exc()}"
+        )
     return evidence
 
 
@@ -70,13 +77,7 @@ class _Examination:
             self._read_claims(code, signature)
             trial = self._trial(code, signature, checker.run if evidence.has_model else None)
             search = Search(trial)
-            saved = map(json.loads, (*evidence.pin.inputs, *evidence.pin.boundaries))
-            search.run(
-                [
-                    *(c for c in saved if conforms(signature.arguments, c)),
-                    *code.description.examples,
-                ]
-            )
+            search.run([*self._saved(signature), *code.description.examples])
             evidence.cases, evidence.too_costly = trial.compared, trial.costly
             evidence.exhausted, evidence.boundaries = trial.exhausted, search.boundaries()
             for name, met in trial.met.items():
@@ -84,10 +85,12 @@ class _Examination:
             statements = StatementExaminer(checker, evidence, trial, self._fresh(None))
             if evidence.signature_fits and not trial.is_stopped:
                 statements.run(for_review=self.for_review)
-            self._take(settle(trial, self.declaration.qualname, self._fresh(None)), direct=True)
+            for finding in settle(trial, self.declaration.qualname, self._fresh(None)):
+                self._take(finding)
             evidence.stopped, evidence.changed_arguments = trial.is_stopped, trial.changed_arguments
-            if not trial.is_stopped:
-                self._test_claims_of_calls(code)
+            for claim in evidence.claims.values():
+                if claim.info.arguments and not evidence.stopped:
+                    self._test_claim_of_calls(code, claim, trial)
             self._close_books(code, trial)
         if evidence.has_model and not self.request.mutant:
             self._ask_kernel(trial)
@@ -139,39 +142,52 @@ class _Examination:
             code, signature, model, draw, Allowance(self.settings.cases, self.settings.seconds)
         )
 
-    def _take(self, findings: list[Finding], *, direct: bool) -> None:
-        """`direct` says that the findings are about calls of the function itself."""
+    def _saved(self, signature: Signature) -> list[Wire]:
+        saved = map(json.loads, (*self.evidence.pin.inputs, *self.evidence.pin.boundaries))
+        return [case for case in saved if conforms(signature.arguments, case)]
+
+    def _test_claim_of_calls(self, code: RealCode, claim: ClaimEvidence, calls: Trial) -> None:
+        """`calls` is the trial of the function itself, which shows what each call did."""
+        assert claim.info.arguments
+        signature, qualname = Signature(claim.info.arguments, BoolType()), self.declaration.qualname
+        code.select(claim.name, ())
+        trial = self._trial(code, signature, None)
+        Search(trial).run([*self._saved(signature), *code.call(Session.claim_examples, claim.name)])
+        claim.met = trial.met[claim.name] / max(trial.compared, 1)
+        findings = settle(trial, "", self._fresh(claim.name))
+        code.select(None, calls.signature.changed)
+        [declared] = (each for each in self.declaration.claims if each.name == claim.name)
         for finding in findings:
-            if finding.kind != "broken":
-                self.evidence.findings.append(finding)
-                continue
-            claim = self.evidence.claims[finding.claim]
-            raised = f", and then the claim raised {finding.detail}" * bool(finding.detail)
-            line = f"{finding.call} {finding.happened}{raised}"
-            modelled = "" if finding.model_agrees else finding.modelled
-            earlier = claim.counterexample or Counterexample((), "", ())
-            cases = (finding.case,) if direct else earlier.cases
-            lines = (line,) if direct else (line, *earlier.lines)
-            claim.counterexample = Counterexample(
-                lines,
-                finding.call,
-                cases,
-                earlier.inputs,
-                earlier.lean_inputs,
-                modelled or earlier.modelled,
+            call = f"{ast.unparse(declared.arguments['claim'])}({qualname}, {finding.call[1:]}"
+            made = (
+                code.call(Session.calls_made, claim.name, finding.case)
+                if finding.kind == "broken"
+                else []
+            )
+            observed = [seen for seen in calls.execute_aside(made) if seen]
+            self._take(
+                dataclasses.replace(finding, call=call), calls_in_words(observed, calls, qualname)
             )
 
-    def _test_claims_of_calls(self, code: RealCode) -> None:
-        for declared in self.declaration.claims:
-            claim = self.evidence.claims[declared.name]
-            if claim.info.arguments:
-                code.select(claim.name, ())
-                trial = self._trial(code, Signature(claim.info.arguments, BoolType()), None)
-                Search(trial).run(code.call(Session.claim_examples, claim.name))
-                claim.met = trial.met[claim.name] / max(trial.compared, 1)
-                function = ast.unparse(declared.arguments["claim"])
-                name = f"partial({function}, {self.declaration.qualname})"
-                self._take(settle(trial, name, self._fresh(claim.name)), direct=False)
+    def _take(self, finding: Finding, calls: Counterexample | None = None) -> None:
+        """`calls` are those that a claim about several calls has made."""
+        if finding.kind != "broken":
+            self.evidence.findings.append(finding)
+            return
+        claim = self.evidence.claims[finding.claim]
+        raised = f", and then the claim raised {finding.detail}" * bool(finding.detail)
+        own = Counterexample(
+            (), "", (finding.case,), modelled=finding.modelled * (not finding.model_agrees)
+        )
+        calls, in_lean = calls or own, claim.counterexample or own
+        claim.counterexample = dataclasses.replace(
+            calls,
+            lines=(f"{finding.call} {finding.happened}{raised}", *calls.lines),
+            call=finding.call,
+            inputs=in_lean.inputs,
+            lean_inputs=in_lean.lean_inputs,
+            python_inputs=finding.case,
+        )
 
     def _close_books(self, code: RealCode, trial: Trial) -> None:
         evidence = self.evidence

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pytest_leanproof.gate.evidence import Evidence
 
 # Functions that are examined at once. More would wait on the one Python that makes their inputs.
-PARALLEL = min(os.cpu_count() or 1, 4)
+_PARALLEL = min(os.cpu_count() or 1, 4)
 _MOST_DEPENDENCIES = 20_000
 
 
@@ -48,7 +48,7 @@ class Gate:
         self._idle: list[Bench] = []
         self._benches: list[Bench] = []
         self._closed = False
-        self.pool = ThreadPoolExecutor(PARALLEL, "leanproof")
+        self.pool = ThreadPoolExecutor(_PARALLEL, "leanproof")
 
     def folder(self, name: str) -> Folder:
         return Folder(self.project.root, self.project.proofs, name)

@@ -5,14 +5,14 @@ import functools
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from pytest_leanproof.errors import LeanProofError
-from pytest_leanproof.gate.gate import PARALLEL, Gate
+from pytest_leanproof.gate.gate import Gate
 from pytest_leanproof.gate.verdict import FAILURES, Problem, Verdict
 from pytest_leanproof.report.terminal import failure_text
 from pytest_leanproof.source.claims import Declaration
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 class Runner:
     def __init__(self, config: pytest.Config, gate: Gate, agent: "AgentRun | None") -> None:
         self.config, self.gate, self.agent = config, gate, agent
-        self._pool = ThreadPoolExecutor(PARALLEL, "leanproof")
         self._started: dict[FunctionItem, Future[Verdict]] = {}
 
     def collectors(
@@ -56,7 +55,7 @@ class Runner:
             if not self.config.option.reprove and (cached := self.gate.cached(item.declaration)):
                 return cached
             for each in self._following(item):
-                self._started[each] = self._pool.submit(self._judge, each)
+                self._started[each] = self.gate.pool.submit(self._judge, each)
         return self._started.pop(item).result()
 
     def _following(self, item: "FunctionItem") -> list["FunctionItem"]:
@@ -93,9 +92,7 @@ class Runner:
     def close(self) -> None:
         if self.agent:
             self.agent.budget.interrupt()
-        self._pool.shutdown(wait=False, cancel_futures=True)
         self.gate.close()
-        self._pool.shutdown()
 
 
 class ClaimsFile(pytest.File):

@@ -33,7 +33,13 @@ def with_code(evidence: Evidence) -> Pin:
 
 def with_counterexamples(evidence: Evidence) -> Pin:
     found = (claim.counterexample for claim in evidence.claims.values())
-    cases = {_text(case) for each in found if each for case in each.cases}
+    cases = {
+        _text(case)
+        for each in found
+        if each
+        for case in (*each.cases, each.python_inputs)
+        if case is not None
+    }
     return dataclasses.replace(evidence.pin, inputs=tuple(sorted({*evidence.pin.inputs, *cases})))
 
 

@@ -153,7 +153,10 @@ IN_PYTHON = {
     "'c', lambda: True, assuming=lambda result: True": ("error", "assuming names `result`"),
     "'c', 'words', raises='ValueError'": ("error", "not a tuple of exception classes"),
     "'c', 'words', examples=[('a',)]": ("error", "'a', which is not an int"),
-    "'c', adds_up, raises=ValueError": ("counterexample", "(a=1, b=1) returned False"),
+    "'c', adds_up, raises=ValueError": (
+        "counterexample",
+        "a=1, b=1) returned False\nf10(x=2) returned 1",
+    ),
     "'c', adds_up, assuming=lambda a, b: a >= 0 <= b and b % 2 == 0": (None, ""),
 }
 

@@ -2,11 +2,12 @@
 
 import cProfile
 import dataclasses
+import functools
 import inspect
 import tempfile
 import warnings
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
@@ -37,11 +38,13 @@ from pytest_leanproof.differential.worker.reach import Coverage
 from pytest_leanproof.differential.worker.recording import Recorder
 from pytest_leanproof.differential.worker.sandbox import Sandbox
 from pytest_leanproof.differential.worker.target import Target, encode_example, load_target
+from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.project import Project
 from pytest_leanproof.store.dependencies import Dependency
 
 _MOST_COSTLY = 20
+_MOST_CALLS_SHOWN = 10
 _STEPS_FOR_EACH_ITEM = 20
 _UNCOUNTED = 1 << 60
 _SKIPPED = Abnormal("skipped")
@@ -245,6 +248,24 @@ class Session:
         live = self.target.claims[claim]
         assert live.info.arguments
         return [encode_example(live.info.arguments, each) for each in live.examples]
+
+    def calls_made(self, claim: str, case: Wire) -> list[Wire]:
+        """The arguments with which a claim about several calls calls the function."""
+        target, live, made = self.target, self.target.claims[claim], []
+        parameters = inspect.signature(target.function)
+        arguments = target.signature.arguments
+
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            with suppress(LeanProofError, TypeError):
+                made.append(encode_example(arguments, parameters.bind(*args, **kwargs).arguments))
+            return target.function(*args, **kwargs)
+
+        assert live.check
+        assert live.info.arguments
+        signature = Signature(live.info.arguments, BoolType())
+        check = functools.partial(live.check, watched)
+        Caller(check, signature, self.meter, self.sandbox).call(0, case, _UNCOUNTED)
+        return made[:_MOST_CALLS_SHOWN]
 
     def dependencies(self) -> set[Dependency]:
         return self.setting.observer.dependencies()
