@@ -14,12 +14,12 @@ def blocks(path, language):
 
 def test_the_first_screen(project):
     project.write("text.py", blocks("README.md", "python")[0])
-    proving, breaking = blocks("README.md", "console")
-    for console, arguments in ((proving, ["--reprove"]), (breaking, [])):
-        printed = project.pytest(*arguments, cases=None).out
+    proved = project.pytest("--reprove", cases=None).out
+    project.edit("text.py", "limit - 3", "limit - 2")
+    broken = project.pytest(cases=None).out
+    for console, printed in zip(blocks("README.md", "console"), (proved, broken), strict=True):
         for line in console.splitlines():
             assert line.startswith("$") or line in printed
-        project.edit("text.py", "[: limit - ", "[: 1 + limit - ")
 
 
 def test_the_lean_guide(shop):
