@@ -1,10 +1,12 @@
 """The source of random inputs: seeded, and aimed by the constants of the code and the model."""
 
+import itertools
 import math
 import random
 import string
+import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -69,6 +71,16 @@ class Constants:
                 _append_new(self.ints, value)
                 if 4 < abs(value) < MAX_LENGTH:
                     _append_new(self.lengths, abs(value))
+
+    def with_relatives(self) -> Iterator[int | str]:
+        """The constants, then those that code might compute from them or compare them with."""
+        for pair in itertools.zip_longest(self.ints, self.tokens):
+            yield from (each for each in pair if each is not None)
+        points = [*(ord(each) for each in self.tokens if len(each) == 1), *self.ints][:40]
+        near = (point + step for point in points for step in (0, 1, -1))
+        yield from filter(is_text, (chr(point) for point in near if 8 < point <= sys.maxunicode))
+        for a, b in itertools.combinations([each for each in self.ints if abs(each) > 4][:8], 2):
+            yield from (a + b, abs(a - b), a * b, a ^ b, a | b, max(a, b) // min(a, b))
 
 
 def _append_new(values: list[T], value: T) -> None:

@@ -11,6 +11,7 @@ from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.solver import approach
 from pytest_leanproof.differential.trial import Observation, Trial
 from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.differential.types.scalars import BytesType
 
 _FIRST_BATCH = 300
 _BATCH = 1000
@@ -140,19 +141,16 @@ class Search:
 
     def _sweep(self, most: int) -> list[Wire]:
         """Each constant in each place, once: also the model's, which the code may have lost."""
-        constants, cases = self.draw.constants, list[Wire]()
-        for pair in zip(
-            *(values + [None] * 200 for values in (constants.ints, constants.tokens)), strict=False
-        ):
-            for constant in pair:
-                if constant is not None and constant not in self._swept and len(cases) < most:
-                    self._swept.add(constant)
-                    for base in self._fresh(1 if isinstance(constant, str) else 2):
-                        for leaf in leaves(self.kind, base, 6):
-                            cases += (
-                                with_part(self.kind, base, leaf.path, v)
-                                for v in _placed(leaf, constant)
-                            )
+        cases: list[Wire] = []
+        for constant in self.draw.constants.with_relatives():
+            if len(cases) >= most:
+                break
+            if constant not in self._swept:
+                self._swept.add(constant)
+                for base in self._fresh(1 if isinstance(constant, str) else 2):
+                    for leaf in leaves(self.kind, base, 6):
+                        values = _placed(leaf, constant, self.draw.constants.lengths)
+                        cases += (with_part(self.kind, base, leaf.path, each) for each in values)
         return cases
 
     def _mutant(self) -> Wire:
@@ -185,10 +183,15 @@ class Search:
         return kind.generate(self.draw) if roll > 0.7 else kind.tweak(wire, self.draw)
 
 
-def _placed(leaf: Leaf, constant: int | str) -> Iterator[Wire]:
+def _placed(leaf: Leaf, constant: int | str, lengths: list[int]) -> Iterator[Wire]:
     if leaf.kind.measure(leaf.wire) is None:
         return
     if isinstance(constant, int):
+        if leaf.kind.shape() not in ("Int", "Float") and constant > 300 and constant not in lengths:
+            return  # a long value is dear, and this one is only a guess
         yield from (leaf.kind.with_measure(leaf.wire, constant + step) for step in (0, 1, -1))
-    elif leaf.kind.shape() == "String":
-        yield from (constant, leaf.wire + constant, constant + leaf.wire)
+    elif leaf.kind.shape() in ("String", BytesType().shape()):
+        piece = (
+            constant if isinstance(leaf.wire, str) else list(constant.encode("latin-1", "replace"))
+        )
+        yield from (piece, leaf.wire + piece, piece + leaf.wire)

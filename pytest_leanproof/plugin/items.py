@@ -107,6 +107,8 @@ class ClaimsFile(pytest.File):
 
 
 class FunctionItem(pytest.Item):
+    fixturenames = ()  # conftest hooks often ask every item for these
+
     def __init__(self, *, runner: Runner, declaration: Declaration, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.runner, self.declaration = runner, declaration

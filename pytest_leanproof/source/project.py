@@ -24,6 +24,15 @@ class Project:
     def shown(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
+    def locate(self, file: str) -> Path:
+        """A file's path as discovery spells it, however it got onto the import path."""
+        path = Path(os.path.abspath(file))
+        if not path.is_relative_to(self.root) and path.resolve().is_relative_to(
+            self.root.resolve()
+        ):
+            return self.root / path.resolve().relative_to(self.root.resolve())
+        return path
+
     def python_files(self) -> Iterator[str]:
         """Every file that may hold a claim, in a fixed order."""
         for folder, subfolders, files in os.walk(self.root):

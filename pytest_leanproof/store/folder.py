@@ -80,8 +80,11 @@ class Folder:
         from filelock import FileLock  # slow to import, and a gate never writes
 
         # In the cache, so that no stray file appears in the repository.
-        with FileLock(cache_root() / "locks" / digest(str(self.path))):
-            yield
+        try:
+            with FileLock(cache_root() / "locks" / digest(str(self.path))):
+                yield
+        except OSError as error:
+            raise LeanProofError(f"cannot update {self.shown(self.path)}: {error}") from error
 
 
 def find_pins(proofs: Path) -> dict[str, Path]:

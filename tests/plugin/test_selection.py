@@ -91,7 +91,8 @@ def test_adapters_methods_and_conftest_set_up(project, mode):
         "conftest.py",
         """
         import pathlib, sys
-        sys.path.insert(0, str(pathlib.Path(__file__).parent / "elsewhere"))
+        sys.path.insert(0, str(pathlib.Path(__file__).parent / "tests" / ".." / "elsewhere"))
+        sys.path.insert(0, str(pathlib.Path(__file__).parent / "tests" / ".." / "src"))
 
         def pytest_addoption(parser):
             parser.addoption("--step", type=int, default=0)

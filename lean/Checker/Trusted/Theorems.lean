@@ -27,7 +27,7 @@ inductive Standing where
 def Progress.standing (progress : Progress) (name : Name) (says : Expr → Bool) : Standing :=
   match progress.env.find? name with
   | none => .missing
-  | some (.thmInfo info) =>
+  | some info@(.thmInfo _) | some info@(.defnInfo { safety := .safe, .. }) =>
     if info.type.hasSorry then .unfinished
     else if !says info.type.consumeMData then .other
     else if progress.isFinished name then .proved

@@ -121,7 +121,9 @@ class ListType(PyType):
     def with_measure(self, wire: Wire, measure: int) -> Wire:
         if measure > MAX_LENGTH:
             return wire
-        return stretched(wire, wire[-1:] or [self.item.simplest()], measure)
+        if 1 < len(wire) < measure and len(set(map(repr, wire))) == len(wire):
+            return wire + [_numbered(self.item, number) for number in range(len(wire), measure)]
+        return stretched(wire, [self.item.simplest()], measure)
 
     def is_mutable(self) -> bool:
         return self.build not in (tuple, frozenset) or self.item.is_mutable()

@@ -21,7 +21,7 @@ def bypass_bytecode(project: Project) -> None:
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
         path = loader.get_filename(name)
-        if project.is_first_party(Path(path)):
+        if project.is_first_party(project.locate(path)):
             return loader.source_to_code(loader.get_data(path), path)
         return cached(loader, name)
 
@@ -58,7 +58,7 @@ def _import(path: Path, project: Project) -> ModuleType:
             return module
     named = project.import_root(path)
     outside = next(up for up in path.parents if not (up / "__init__.py").is_file())
-    on_path = [up for up in (outside, *outside.parents) if str(up) in sys.path]
+    on_path = [up for up in (outside, *outside.parents) if up in map(project.locate, sys.path)]
     is_test = path.name == "conftest.py" or any(
         p.startswith("test") for p in path.relative_to(named).parts
     )

@@ -109,11 +109,13 @@ class Observer:
                 }
                 folders.update(dict.fromkeys(fields.get("__path__", ()), children | {"__init__"}))
         for folder, names in folders.items():
-            ours = self.project.is_first_party(Path(folder, "_").absolute())
+            ours = self.project.is_first_party(self.project.locate(folder) / "_")
             if ours or (folder in sys.path and not is_standard(folder + os.sep)):
                 used.add(("modules", os.path.abspath(folder), *sorted(names)))
         return {self._by_owner(each[1]) if each[0] == "module" else each for each in used}
 
     def _by_owner(self, file: str) -> Dependency:
-        installed = "site-packages" in file or not self.project.is_first_party(Path(file))
+        installed = "site-packages" in file or not self.project.is_first_party(
+            self.project.locate(file)
+        )
         return ("stamp" if installed else "content", file)

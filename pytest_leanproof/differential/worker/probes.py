@@ -8,6 +8,7 @@ import copy
 import functools
 import gc
 import math
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ from pytest_leanproof.source.module import Function, Module
 Key = tuple[object, ...]
 
 _Cached = type(functools.cache(len))
+_real = functools.cache(os.path.realpath)
 _POSTPONED = __future__.annotations.compiler_flag
 _NUMBERS = (int, float)
 _SMALL_COLLECTIONS = (tuple, list, set, frozenset, dict, range)
@@ -167,7 +169,7 @@ def replace_code(module: Module) -> None:
 def _counterparts(codes: dict[Key, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
     files = {key[0] for key in codes}
     for each in gc.get_objects():
-        if type(each) is FunctionType and each.__code__.co_filename in files:
+        if type(each) is FunctionType and _real(each.__code__.co_filename) in files:
             code = codes.get(_key(each.__code__))
             if code and code.co_freevars == each.__code__.co_freevars:
                 yield each, code
@@ -199,4 +201,4 @@ def _key(code: CodeType) -> Key:
     """The same for a function and its instrumented copy. Lambdas may share a line."""
     places = code.co_positions() if code.co_name == "<lambda>" else ()
     end = max(((line or 0, column) for _, line, _, column in places if column), default=None)
-    return code.co_filename, code.co_qualname, code.co_firstlineno, end
+    return _real(code.co_filename), code.co_qualname, code.co_firstlineno, end

@@ -1,6 +1,7 @@
 """Which code counts as the function's own, and which of its ways no input took."""
 
 import ast
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from types import CodeType
@@ -20,7 +21,9 @@ class Coverage:
     def __init__(self, probes: Probes, spans: Sequence[Span], at_import: set[CodeType]) -> None:
         self.probes, self.project = probes, probes.index.project
         self._counted: dict[Code, Covered] = {}
-        self._ran_at_import = {(code.co_filename, code.co_firstlineno) for code in at_import}
+        self._ran_at_import = {
+            (os.path.normpath(c.co_filename), c.co_firstlineno) for c in at_import
+        }
         self._third_party: set[tuple[Path, int]] = set()
         self.changed_numbers: set[int] = set()
         for span in spans:
@@ -33,7 +36,10 @@ class Coverage:
         """Claims guide the search, but are not code under test."""
         for code in codes:
             self.probes.cover(
-                Path(code.co_filename), code.co_firstlineno, code.co_firstlineno, decorators=True
+                self.project.locate(code.co_filename),
+                code.co_firstlineno,
+                code.co_firstlineno,
+                decorators=True,
             )
 
     def enter(self, places: Iterable[tuple[Path, int]]) -> None:

@@ -218,7 +218,7 @@ class Session:
         if self._subject is None:
             calls = (code for code in ordered if code not in self._claim_codes)
             batch.entered = [
-                (Path(c.co_filename), c.co_firstlineno)
+                (self.setting.project.locate(c.co_filename), c.co_firstlineno)
                 for c in calls
                 if not is_standard(c.co_filename)
             ]

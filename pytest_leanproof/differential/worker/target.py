@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import itertools
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ def load_target(
     if recorded.keys() != set(request.claims):
         raise LeanProofError("importing the module did not apply these claims to the function")
     definition = recorded[request.claims[-1]].target
-    definition = inspect.unwrap(getattr(definition, "__func__", definition))
+    definition = _written(getattr(definition, "__func__", definition), request)
     reader = TypeReader(config.hook.pytest_leanproof_type, request.seed)
     signature = read_signature(definition, reader, bound=inspect.ismethod(function))
     claims = {}
@@ -73,6 +74,17 @@ def load_target(
         except LeanProofError as error:
             raise LeanProofError(f"claim {name}: {error}") from error
     return Target(function, definition, signature, claims)
+
+
+def _written(decorated: Any, request: Request) -> Any:
+    """The function in the source, also behind a decorator that does not use `functools.wraps`."""
+    name, pending = request.qualname.rpartition(".")[2], [inspect.unwrap(decorated)]
+    for each in itertools.islice(pending, 50):
+        if inspect.isfunction(each):
+            if (each.__code__.co_name, each.__code__.co_firstlineno) == (name, request.lines[0]):
+                return each
+            pending += map(inspect.unwrap, inspect.getclosurevars(each).nonlocals.values())
+    return pending[0]
 
 
 def parameter_names(function: Callable[..., object]) -> list[str]:
