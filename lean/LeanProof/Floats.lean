@@ -1,4 +1,4 @@
-import LeanProof.Control
+import LeanProof.Numerals
 
 /-! Where `float` meets `int`. Python rounds these exactly, so they go through exact ratios. -/
 
@@ -43,6 +43,25 @@ def trunc (x : Float) : Result Int := (ratio x).map fun (n, d) => n.tdiv d
 
 /-- `round(x)`. -/
 def round (x : Float) : Result Int := (ratio x).map fun (n, d) => nearest n d
+
+def isNegative (x : Float) : Bool := x.toBits.toNat ≥ 2 ^ 63
+
+/-- `round(x, places)`. -/
+def roundTo (x : Float) (places : Nat) : Float :=
+  match ratio x.abs >>= fun (n, d) => ofRatio (nearest (n * 10 ^ places) d) (10 ^ places) with
+  | .ok rounded => if isNegative x then -rounded else rounded
+  | .error _ => x
+
+/-- `f"{x:.2f}"`, perhaps with a mark between the thousands. -/
+def fixed (x : Float) (places : Nat) (mark : Option Char := none) : String :=
+  if x.isNaN then "nan" else
+  (if isNegative x then "-" else "") ++ match ratio x.abs with
+  | .error _ => "inf"
+  | .ok (n, d) =>
+    let scaled := nearest (n * 10 ^ places) d
+    let whole := digits (scaled / 10 ^ places)
+    let fraction := if places = 0 then "" else "." ++ rjust (digits (scaled % 10 ^ places)) places "0"
+    mark.elim whole (grouped whole · 3) ++ fraction
 
 /-- `a / b`. -/
 def div (a b : Float) : Result Float := if b == 0 then .error .ZeroDivisionError else .ok (a / b)

@@ -67,6 +67,15 @@ def product (xs : List Int) : Int := xs.foldl (· * ·) 1
 def factorial (n : Int) : Result Int :=
   if n < 0 then .error .ValueError else .ok (product ((List.range n.toNat).map fun (i : Nat) => i + 1))
 
+/-- `math.perm(n, k)`. -/
+def perm (n k : Int) : Result Int :=
+  if n < 0 ∨ k < 0 then .error .ValueError
+  else .ok (if n < k then 0 else product ((List.range k.toNat).map fun (i : Nat) => n - i))
+
+/-- `math.comb(n, k)`. -/
+def comb (n k : Int) : Result Int :=
+  if 0 ≤ n ∧ n < k then .ok 0 else do return (← perm n (min k (n - k))) / (← factorial (min k (n - k)))
+
 /-- `range(start, stop)`. -/
 def range (start stop : Int) : List Int :=
   (List.range (stop - start).toNat).map fun (i : Nat) => start + i

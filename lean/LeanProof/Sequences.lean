@@ -86,6 +86,20 @@ def indexOf [DecidableEq α] (xs : List α) (x : α) : Result Int :=
 def enumerate (xs : List α) (start : Int) : List (Int × α) :=
   xs.zipIdx.map fun (x, i) => (start + i, x)
 
+/-- `itertools.zip_longest(xs, ys)`. -/
+def zipLongest (xs : List α) (ys : List β) (x : α) (y : β) : List (α × β) :=
+  (xs.rightpad ys.length x).zip (ys.rightpad xs.length y)
+
+/-- `itertools.product(xs, ys)`. -/
+def pairs (xs : List α) (ys : List β) : List (α × β) := xs.flatMap fun x => ys.map (x, ·)
+
+/-- `itertools.combinations(xs, size)`. -/
+def combinations : (size : Nat) → List α → List (List α)
+  | 0, _ => [[]]
+  | _, [] => []
+  | size + 1, x :: xs =>
+    if xs.length < size then [] else (combinations size xs).map (x :: ·) ++ combinations (size + 1) xs
+
 /-- `itertools.accumulate(xs)`. -/
 def accumulate (xs : List Int) : List Int := (xs.scanl (· + ·) 0).drop 1
 
@@ -134,7 +148,7 @@ def insertSorted (le : α → α → Bool) (x : α) : List α → List α
 
 /-- A stable sort. The kernel cannot run `mergeSort`, so short lists are sorted by insertion. -/
 def stableSort (le : α → α → Bool) (xs : List α) : List α :=
-  if xs.length ≤ 32 then xs.foldr (insertSorted le) [] else xs.mergeSort le
+  if xs.length ≤ 128 then xs.foldr (insertSorted le) [] else xs.mergeSort le
 
 /-- `sorted(xs, key=key)`. -/
 def sortedBy [Ordered κ] (key : α → κ) (xs : List α) : List α :=

@@ -20,6 +20,7 @@ macro (name := pySimp) "py_simp" location:(Lean.Parser.Tactic.location)? : tacti
     items_list, items_string, build_list, build_string, len_list, len_string, less_int,
     sliceTo, sliceFrom, slice, Py.reverse, times_eq, repeated_one, sorted, sorted_sorted,
     sorted_reverse, startsWith, endsWith, removePrefix, removeSuffix, contains_iff, find, rfind,
+    partition, rpartition,
     strip, lstrip, rstrip, stripOf, lstripOf, rstripOf, dropWhile_twice, dropLastWhile_twice,
     dropWhile_stripped, ljust, rjust, center, centerLeft, Str.zfill, join, intercalate_nil,
     join_split_spelt, eq_self, replace_char, singleton_infix, string_eq_empty, utf8_append,

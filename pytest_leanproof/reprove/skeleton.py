@@ -44,7 +44,8 @@ def declaration_blocks(declared: Sequence[Declared]) -> list[str]:
         if kind not in recursive:
             inner = kind.walk()
             has_equality = not any(each.shape() == "Float" or each in recursive for each in inner)
-            blocks.append(_declaration(kind, "DecidableEq" if has_equality else "BEq"))
+            roomy = "set_option synthInstance.maxSize 4096 in\n" * (len(inner) > 12)
+            blocks.append(roomy + _declaration(kind, "DecidableEq" if has_equality else "BEq"))
         elif kind is recursive[-1]:
             # The kernel does not look through `Py.Dict` and `Py.Set` for a recursive type.
             group = [_without_aliases(_declaration(each, "BEq")) for each in recursive]

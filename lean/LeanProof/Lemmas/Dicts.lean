@@ -91,6 +91,17 @@ theorem length_update : d.length ≤ (update d items).length ∧ (update d items
 
 grind_pattern length_update => update d items
 
+theorem nodup_keys_update (distinct : (keys d).Nodup) : (keys (update d items)).Nodup := by
+  induction items generalizing d with
+  | nil => exact distinct
+  | cons p items ih => exact ih (set d p.1 p.2) (by grind)
+
+grind_pattern nodup_keys_update => keys (update d items)
+
+omit [DecidableEq κ] in
+@[grind =] theorem keys_map (f : α → κ × ν) (xs : List α) : keys (xs.map f) = xs.map fun x => (f x).1 := by
+  simp [keys]
+
 /-- Later items win. -/
 theorem get?_update (distinct : (keys items).Nodup) :
     get? (update d items) k = (get? items k).or (get? d k) := by

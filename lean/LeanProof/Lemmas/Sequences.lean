@@ -114,6 +114,11 @@ theorem mem_first_or_rest {xs : List α} {x : α} {n : Nat} (one : n ≤ 1) (h :
 
 grind_pattern mem_first_or_rest => x ∈ xs, xs.drop n
 
+theorem mem_of_index {xs : List α} {i : Int} {x : α} (h : xs[position xs.length i]? = some x) : x ∈ xs :=
+  List.mem_of_getElem? h
+
+grind_pattern mem_of_index => xs[position xs.length i]?, some x
+
 theorem mem_zip {xs : List α} {ys : List κ} {pair : α × κ} (h : pair ∈ xs.zip ys) :
     ∃ i : Nat, xs[i]? = some pair.1 ∧ ys[i]? = some pair.2 := by
   obtain ⟨i, found⟩ := List.getElem?_of_mem h

@@ -157,6 +157,18 @@ theorem split_ne_nil {σ : Type} [Seq σ α] (s sep : σ) (limit : Int) : 0 < (s
 
 grind_pattern split_ne_nil => split s sep limit
 
+theorem first_piece (s sep piece : String) (limit : Int) (h : (split s sep limit)[0]? = some piece) :
+    piece.toList <+: s.toList ∧ piece ∈ split s sep limit := by
+  have starts (xs : List Char) : (pieces sep.toList limit 0 xs).1 <+: xs := by
+    induction xs with
+    | nil => simp [pieces]
+    | cons x xs ih => unfold pieces; split <;> simp [ih]
+  refine ⟨?_, List.mem_of_getElem? h⟩
+  obtain rfl : String.ofList (pieces sep.toList limit 0 s.toList).1 = piece := by simpa [split] using h
+  simpa using starts s.toList
+
+grind_pattern first_piece => (split s sep limit)[0]?, some piece
+
 theorem not_mem_pieces (c : α) {limit : Int} (all : limit < 0) (skip : Nat) (xs : List α) :
     c ∉ (pieces [c] limit skip xs).1 ∧ ∀ piece ∈ (pieces [c] limit skip xs).2, c ∉ piece := by
   fun_induction pieces <;> grind

@@ -111,7 +111,7 @@ def _unpack(cx: Context, targets: Sequence[ast.expr], value: Value) -> None:
 def _taken_apart(cx: Context, value: Value, count: int, star: int | None) -> list[Value]:
     if isinstance(value, Lazy) and star is None and value.raises != {ValueError}:
         raise Declined("unpacking an iterator that can raise")
-    items = cx.reusable(items_of(cx, value, drain=True), "items")
+    items = cx.reusable(items_of(cx, value, drain=True, any_order=count == 1), "items")
     if star is None:
         parts = [cx.variable("x", items.kind.item, temporary=True) for _ in range(count)]
         if items.kind.is_empty and count:

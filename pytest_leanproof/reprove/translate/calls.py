@@ -4,14 +4,18 @@ import ast
 import enum
 import functools
 import inspect
+import logging
+import operator
 import types
 import typing
+import warnings
 from collections import abc
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_leanproof.reprove.translate.comprehensions import first_of, generate, quantify
+from pytest_leanproof.reprove.translate import kinds
+from pytest_leanproof.reprove.translate.comprehensions import as_list, first_of, generate, quantify
 from pytest_leanproof.reprove.translate.context import (
     EXPRESSIONS,
     FUNCTIONS,
@@ -25,10 +29,10 @@ from pytest_leanproof.reprove.translate.exceptions import (
     exception_class,
 )
 from pytest_leanproof.reprove.translate.folding import fold
-from pytest_leanproof.reprove.translate.functions import bind_arguments, callee_of
+from pytest_leanproof.reprove.translate.functions import Spread, bind_arguments, callee_of
 from pytest_leanproof.reprove.translate.iterators import found_or, next_of_variable
-from pytest_leanproof.reprove.translate.literals import field_of, kind_of, parts_of, term_of
-from pytest_leanproof.reprove.translate.narrowing import by_cases, is_union, not_none
+from pytest_leanproof.reprove.translate.literals import field_of, kind_of, parts_of, static, term_of
+from pytest_leanproof.reprove.translate.narrowing import by_cases, is_union, known, not_none
 from pytest_leanproof.reprove.translate.operators import as_sequence
 from pytest_leanproof.reprove.translate.places import Evaluated, Place, Variable, place_of
 from pytest_leanproof.reprove.translate.records import (
@@ -41,6 +45,7 @@ from pytest_leanproof.reprove.translate.records import (
 from pytest_leanproof.reprove.translate.recursion import call_function
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import CONSTANT
+from pytest_leanproof.reprove.translate.subscripts import get_item
 from pytest_leanproof.reprove.translate.values import (
     Closure,
     Items,
@@ -87,9 +92,22 @@ def _call(cx: Context, node: ast.Call) -> Value:
         for each in (*node.args, *(keyword.value for keyword in node.keywords)):
             evaluate_message(cx, each)
         return Static(Instance(cls))
+    if isinstance(function, Static) and _only_reports(function.value):
+        for each in (*node.args, *(keyword.value for keyword in node.keywords)):
+            evaluate_message(cx, each)
+        return static(None)
     if isinstance(function, Static) and (found := _by_syntax(cx, function.value, node)) is not None:
         return found
     return call(cx, function, *_arguments(cx, node))
+
+
+def _only_reports(function: object) -> bool:
+    """Logs and warnings are no part of a call's outcome."""
+    levels = ("debug", "info", "warning", "error", "exception", "critical")
+    loggers = (getattr(owner, level) for owner in (logging, logging.Logger) for level in levels)
+    return any(
+        getattr(function, "__func__", function) is each for each in (warnings.warn, *loggers)
+    )
 
 
 def _is_namespace(value: Value) -> bool:
@@ -124,7 +142,8 @@ def _arguments(cx: Context, node: ast.Call) -> tuple[list[Value], dict[str, Valu
     for written, value in zip(node.args, values, strict=False):
         parts = parts_of(value) if isinstance(written, ast.Starred) else [value]
         if parts is None:
-            raise Declined("*arguments of unknown number")
+            items = as_list(cx, value)
+            parts = [Static(Spread(items.retyped(kinds.list_of(items.kind.item, tuple))))]
         arguments += parts
     keywords: dict[str, Value] = {}
     for keyword, value in zip(node.keywords, values[len(plain) :], strict=True):
@@ -179,6 +198,20 @@ def _call_object(cx: Context, live: Any, arguments: Sequence[Value], keywords: K
         )
     if isinstance(live, types.MethodType):
         return call(cx, Static(live.__func__), [cx.constant(live.__self__), *arguments], keywords)
+    if isinstance(live, operator.itemgetter) and len(arguments) == 1:
+        parts = [get_item(cx, arguments[0], cx.constant(key)) for key in live.__reduce__()[1]]
+        return Items(tuple(parts)) if parts[1:] else parts[0]
+    if isinstance(live, operator.attrgetter) and len(arguments) == 1:
+        parts = [attribute(cx, arguments[0], name, None) for name in live.__reduce__()[1]]
+        return Items(tuple(parts)) if parts[1:] else parts[0]
+    if any(
+        live is each
+        for each in (object, operator.itemgetter, operator.attrgetter, functools.partial)
+    ):
+        known_now = [known(each, f"an argument of {live.__name__}()") for each in arguments]
+        return Static(
+            live(*known_now, **{name: known(each, name) for name, each in keywords.items()})
+        )
     if isinstance(live, typing.NewType) and len(arguments) == 1:
         return arguments[0]
     is_unbound = isinstance(live, types.MethodDescriptorType) and arguments
@@ -206,6 +239,8 @@ def _call_object(cx: Context, live: Any, arguments: Sequence[Value], keywords: K
 def _apply(
     handler: Callable[..., Value], name: str, /, *arguments: object, **keywords: Value
 ) -> Value:
+    if any(isinstance(each, Static) and isinstance(each.value, Spread) for each in arguments):
+        raise Declined("*arguments of unknown number")
     try:
         inspect.signature(handler).bind(*arguments, **keywords)
     except TypeError:
@@ -240,6 +275,8 @@ def call_method(
     if kind.name == "tuple":
         value = as_sequence(value) or value
         kind = kind_of(value)
+    if kind.cls.__module__ == "builtins" and not hasattr(kind.cls, name):
+        cx.throw(AttributeError)
     if hasattr(kind.cls, name) and not kind.is_view:
         if (kind.name, name) in MUTATORS:
             return _apply(MUTATORS[kind.name, name], name, cx, receiver, *arguments, **keywords)
@@ -263,7 +300,7 @@ def _attribute(cx: Context, node: ast.Attribute) -> Value:
     return attribute(cx, cx.eval(node.value), node.attr, node)
 
 
-def attribute(cx: Context, owner: Value, name: str, node: ast.expr) -> Value:
+def attribute(cx: Context, owner: Value, name: str, node: ast.expr | None) -> Value:
     owner = not_none(cx, owner, AttributeError)
     if is_union(owner):
         return by_cases(cx, owner, lambda case: attribute(cx, case, name, node))
@@ -283,7 +320,7 @@ def attribute(cx: Context, owner: Value, name: str, node: ast.expr) -> Value:
         return call(cx, Static(type), [owner])
     if kind.name == "record" and own is not None and cx.constant(own).term:
         return named_constant(cx, name, own)
-    if not callable(own):
+    if not callable(own) or node is None:
         raise Declined(f"the attribute {name} of {kind}")
     key = (cx.frame.number, f"at {node.lineno}:{node.col_offset} the owner")
     assign(cx, key, owner)

@@ -1,7 +1,8 @@
 """A claim in Python as a Lean statement."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -47,6 +48,7 @@ def translate_claim(claim: LiveClaim, signature: Signature) -> str:
         if claim.assuming:
             assuming = claim.assuming
             premises.append(proposition(cx, lambda: _holds(cx, assuming, given)).at(OR))
+        premises = [_as_test(each, variables.values()) for each in premises]
         subject = cx.names.new("f", None)
         conclusion = _conclusion(cx, claim, signature, subject, given)
         if cx.definitions.own_types:
@@ -61,6 +63,13 @@ def translate_claim(claim: LiveClaim, signature: Signature) -> str:
         text = f"∀ {binders}, {scoped(tokens, body)}" if tokens else body
         resolved = cx.names.resolve(scoped([subject], text), keep=[subject, *tokens])
         return "\n".join(line.rstrip() for line in resolved.strip().split("\n"))
+
+
+def _as_test(premise: str, inputs: Iterable[Term]) -> str:
+    """From `x = ...` or `x ∈ ...` the checker would compute `x`, which then is no input."""
+    names = "|".join(re.escape(each.code) for each in inputs)
+    defines = re.search(rf"^({names})($| [=∈] )| = some ({names})$", premise)
+    return f"decide ({premise})" if defines else premise
 
 
 def _domain(declared: PyType, variable: Term) -> Iterator[str]:

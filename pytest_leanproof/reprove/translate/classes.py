@@ -47,6 +47,11 @@ def is_instance(cx: Context, value: Value, classes: Value, /) -> Value:
     return by_cases(cx, value, test)
 
 
+@FUNCTIONS(issubclass)
+def _is_subclass(cx: Context, cls: Value, classes: Value, /) -> Value:
+    return static(issubclass(_classes(cls)[0], _classes(classes)))
+
+
 @FUNCTIONS(type)
 def _type(cx: Context, value: Value, /) -> Value:
     return by_cases(cx, value, lambda case: Static(class_of(case)))

@@ -119,7 +119,15 @@ def identical(cx: Context, a: Value, b: Value) -> Value:
         and kind_of(a).name in ("bool", "enum")
     ):
         return _same(a, b)
+    if is_data(a) and is_data(b) and not _may_be_one(kind_of(a), kind_of(b)):
+        return FALSE
     raise Declined("`is` between objects other than None, True, False and enum members")
+
+
+def _may_be_one(a: Kind, b: Kind) -> bool:
+    return bool(
+        {each.cls for each in kinds.alternatives(a)} & {each.cls for each in kinds.alternatives(b)}
+    )
 
 
 def _same(a: Value, b: Value) -> Value:

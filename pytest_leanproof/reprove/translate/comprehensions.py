@@ -19,7 +19,13 @@ from pytest_leanproof.reprove.translate.iteration import (
     lazily,
     mapped,
 )
-from pytest_leanproof.reprove.translate.literals import collection_term, kind_of, static, term_of
+from pytest_leanproof.reprove.translate.literals import (
+    collection_term,
+    kind_of,
+    parts_of,
+    static,
+    term_of,
+)
 from pytest_leanproof.reprove.translate.merging import choose, giving
 from pytest_leanproof.reprove.translate.narrowing import narrowed_by
 from pytest_leanproof.reprove.translate.operators import updated
@@ -170,10 +176,13 @@ def quantified(cx: Context, items: Term, test: ItemFunction, *, either: bool) ->
     if not test.is_expression or not isinstance(test.result, Term):
         return Term(f"List.{'any' if either else 'all'} {items.typed} {test.code()}", kinds.BOOL)
     body = scoped([test.item.code], test.result.code)
-    return prop(f"{'∃' if either else '∀'} {test.item.code} ∈ {members(items)}, {body}", LOWEST)
+    return prop(f"{'∃' if either else '∀'} {test.item.code} ∈ {members(cx, items)}, {body}", LOWEST)
 
 
-def members(items: Term) -> str:
+def members(cx: Context, items: Term) -> str:
+    """The list after the `∈` of a quantifier."""
+    if "fun " in items.code:  # Lean would not find that the quantifier is decidable
+        items = cx.let("items", items)
     return items.typed if items.needs_type else items.at(OR + 30)
 
 
@@ -181,9 +190,6 @@ def quantify(cx: Context, clauses: Clauses, element: ast.expr, *, either: bool) 
     """`any(element for ...)` or `all(element for ...)`, which read no further than they must."""
     clause, test = clauses[0], clause_test(clauses[0])
     source = cx.eval(clause.iter)
-    items = items_of(cx, source, any_order=True)
-    if items.kind.is_empty:
-        return static(not either)
 
     def rest() -> Value:
         return (
@@ -196,6 +202,18 @@ def quantify(cx: Context, clauses: Clauses, element: ast.expr, *, either: bool) 
         passes = truth(cx, test)
         return short_circuit(cx, passes if either else negation(passes), rest, either=not either)
 
+    def unrolled(parts: Sequence[Value]) -> Value:
+        if not parts:
+            return static(not either)
+        with clause_scope(cx, clause, parts[0]):
+            first = body()
+        return short_circuit(cx, first, lambda: unrolled(parts[1:]), either=either)
+
+    if (parts := parts_of(source)) is not None:
+        return unrolled(parts)
+    items = items_of(cx, source, any_order=True)
+    if items.kind.is_empty:
+        return static(not either)
     function = per_item(cx, clause, items, body)
     if function.raises and kind_of(source).name == "set":
         raise Declined("iteration over a set, where the order decides whether it raises")

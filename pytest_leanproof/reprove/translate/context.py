@@ -50,7 +50,6 @@ METHODS = Table()  # by the name of the kind, and of the method
 MUTATORS = Table()  # likewise; these get a `Place`
 
 _CONSTRUCTS = {
-    ast.With: "a with statement",
     ast.Global: "a global statement",
     ast.ClassDef: "a class definition",
     ast.Await: "await",

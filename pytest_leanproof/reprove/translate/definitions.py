@@ -21,7 +21,6 @@ _REFERENCE = re.compile("\x07([0-9]+)\x08")
 class Definition:
     name: str
     text: str
-    is_recursive: bool
 
 
 class Definitions:
@@ -71,9 +70,7 @@ class Definitions:
                 taken = {each.name for each in found.values()}
                 options = (f"Code.{identifier(base + suffix)}" for suffix in _suffixes(len(made)))
                 name = next(option for option in options if option not in taken)
-                found[number] = Definition(
-                    name, f"def {name}{body}".replace(ITSELF, name), ITSELF in body
-                )
+                found[number] = Definition(name, f"def {name}{body}".replace(ITSELF, name))
             return found[number].name
 
         text = _REFERENCE.sub(name_of, text)

@@ -2,13 +2,14 @@
 becomes a `match` at each operation that raises something it catches."""
 
 import ast
+import contextlib
 from dataclasses import dataclass
 
 from pytest_leanproof.reprove.translate.assignments import variable_key
 from pytest_leanproof.reprove.translate.conditions import branch
 from pytest_leanproof.reprove.translate.context import STATEMENTS, Context
-from pytest_leanproof.reprove.translate.frames import Path
-from pytest_leanproof.reprove.translate.literals import parts_of
+from pytest_leanproof.reprove.translate.frames import VALUE, Jump, Path
+from pytest_leanproof.reprove.translate.literals import parts_of, static
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.statements import block
 from pytest_leanproof.reprove.translate.text import enclosed
@@ -23,6 +24,7 @@ from pytest_leanproof.reprove.translate.tree import (
     holes,
 )
 from pytest_leanproof.reprove.translate.values import Static, Unusable, Value, describe
+from pytest_leanproof.reprove.translate.variables import assign
 
 Class = type[BaseException]
 
@@ -98,7 +100,7 @@ def _assert(cx: Context, node: ast.Assert) -> list[Path]:
 @STATEMENTS(ast.Try)
 def _try(cx: Context, node: ast.Try) -> list[Path]:
     if node.finalbody:
-        raise Declined("finally")
+        return _with_finally(cx, node)
     root, handlers = cx.path.hole, [(_caught_by(cx, each), each) for each in node.handlers]
     cx.try_depth += 1
     try:
@@ -112,11 +114,50 @@ def _try(cx: Context, node: ast.Try) -> list[Path]:
     return ends
 
 
+def _with_finally(cx: Context, node: ast.Try) -> list[Path]:
+    """The final block runs on every way out: after an exception, a jump, or the normal end."""
+    again = ast.copy_location(ast.Raise(None, None), node)
+    handler = ast.copy_location(ast.ExceptHandler(None, None, [*node.finalbody, again]), node)
+    inner = ast.copy_location(ast.Try(node.body, node.handlers, node.orelse, []), node)
+    if any(
+        isinstance(each, ast.Return | ast.Break | ast.Continue)
+        for part in node.finalbody
+        for each in ast.walk(part)
+    ):
+        raise Declined("a jump out of finally")
+    mark = len(cx.frame.exits)
+    ends = _try(cx, ast.copy_location(ast.Try([inner], [handler], [], []), node))
+    jumps, cx.frame.exits[mark:] = cx.frame.exits[mark:], []
+    pending = (cx.frame.number, f"at {node.lineno} the result")
+    for jump, path in jumps:
+        # In a variable, so that a change to the returned object is seen.
+        cx.path = path
+        assign(cx, pending, path.env.pop(VALUE, static(None)))
+        for end in block(cx, node.finalbody, [cx.path]):
+            result = end.env.pop(pending)
+            end.env.update({VALUE: result} if jump is Jump.RETURN else {})
+            cx.frame.exits.append((jump, end))
+    return block(cx, node.finalbody, ends)
+
+
+@STATEMENTS(ast.With)
+def _with(cx: Context, node: ast.With) -> list[Path]:
+    match node.items:
+        case [ast.withitem(ast.Call(func=function, args=classes, keywords=[]), None)] if cx.eval(
+            function
+        ) == Static(contextlib.suppress):
+            caught = ast.copy_location(ast.Tuple(classes), node)
+            handler = ast.ExceptHandler(caught, None, [ast.copy_location(ast.Pass(), node)])
+            return _try(cx, ast.copy_location(ast.Try(node.body, [handler], [], []), node))
+    raise Declined("a with statement, other than contextlib.suppress")
+
+
 def _caught_by(cx: Context, handler: ast.ExceptHandler) -> tuple[Class, ...]:
     if handler.type is None:
         return (BaseException,)
     value = cx.eval(handler.type)
-    found = [exception_class(each) for each in parts_of(value) or [value]]
+    parts = parts_of(value)
+    found = [exception_class(each) for each in ([value] if parts is None else parts)]
     if None in found:
         raise Declined("an except clause whose classes are not constants")
     return tuple(cls for cls in found if cls)

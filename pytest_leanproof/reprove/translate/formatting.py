@@ -21,10 +21,12 @@ from pytest_leanproof.reprove.translate.values import ATOM, SUM, Static, Term, V
 _UNICODE = {"14.0": ".v14_0", "15.0": ".v15_0", "15.1": ".v15_1", "16.0": ".v16_0"}
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ])?(?P<prefix>#)?(?P<zero>0)?"
-    r"(?P<width>[0-9]+|\{\})?(?P<group>[,_])?(?:\.(?P<precision>[0-9]+))?(?P<type>[bdoxXs])?",
+    r"(?P<width>[0-9]+|\{\})?(?P<group>[,_])?(?:\.(?P<precision>[0-9]+))?(?P<type>[bdoxXsf])?",
     re.DOTALL,
 )
-_PERCENT = re.compile(r"%(?P<flags>[-+ 0#]*)(?P<width>[0-9]*)(?P<type>.?)", re.DOTALL)
+_PERCENT = re.compile(
+    r"%(?P<flags>[-+ 0#]*)(?P<width>[0-9]*)(?P<places>\.[0-9]+(?=f))?(?P<type>.?)", re.DOTALL
+)
 _BASES = {"b": 2, "o": 8, "x": 16, "X": 16}
 
 
@@ -95,7 +97,17 @@ def formatted(cx: Context, value: Value, specification: str, width: Value | None
         text = term_of(value).argument
         cut = f"(Py.sliceTo {text} {parts['precision']})" if parts["precision"] else text
         return _aligned(Term(cut, STR, ATOM), parts, size, "<")
-    if kind in (INT, BOOL) and not parts["precision"] and parts["type"] != "s":
+    is_fixed = parts["type"] == "f" and not (parts["zero"] or parts["sign"] or parts["prefix"])
+    if kind in (INT, kinds.FLOAT) and is_fixed and parts["align"] != "=":
+        number = (
+            term_of(value)
+            if kind != INT
+            else cx.bind(f"Py.Float.ofInt {term_of(value).argument}", kinds.FLOAT, OverflowError)
+        )
+        mark = f" (some '{parts['group']}')" if parts["group"] else ""
+        code = f"Py.Float.fixed {number.argument} {int(parts['precision'] or 6)}{mark}"
+        return _aligned(Term(code, STR), parts, size, ">")
+    if kind in (INT, BOOL) and not parts["precision"] and parts["type"] not in ("s", "f"):
         return _number(cx, cx.reusable(integer(cx, value)), parts, size)
     raise Declined(f"the format {specification!r} on {kind}")
 
@@ -202,7 +214,7 @@ def percent_format(cx: Context, template: str, argument: Value) -> Value:
         end, flags, letter = field.end(), field["flags"], field["type"]
         if field[0] == "%%":
             pieces.append(static("%"))
-        elif not values or letter not in set("srdixXo"):
+        elif not values or letter not in set("srdixXof"):
             raise Declined(f"the format {field[0]!r} with these arguments")
         elif letter in "sr":
             align = ("<" if "-" in flags else ">") + field["width"] if field["width"] else ""
@@ -210,9 +222,15 @@ def percent_format(cx: Context, template: str, argument: Value) -> Value:
         else:
             sign = "+" if "+" in flags else " " * (" " in flags)
             style = sign + "#" * ("#" in flags) + "0" * ("0" in flags and "-" not in flags)
-            specification = "<" * ("-" in flags) + style + field["width"] + letter.replace("i", "d")
-            number = values.pop(0)
-            pieces.append(formatted(cx, integer(cx, number), specification))
+            specification = (
+                "<" * ("-" in flags)
+                + style
+                + field["width"]
+                + (field["places"] or "")
+                + letter.replace("i", "d")
+            )
+            number = values.pop(0) if letter == "f" else integer(cx, values.pop(0))
+            pieces.append(formatted(cx, number, specification))
     if values:
         raise Declined("% with more arguments than fields")
     return joined([*pieces, static(template[end:])])

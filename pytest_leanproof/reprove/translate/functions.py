@@ -30,7 +30,17 @@ from pytest_leanproof.reprove.translate.sources import (
 from pytest_leanproof.reprove.translate.statements import block
 from pytest_leanproof.reprove.translate.text import after, free_tokens, indent, is_token, scoped
 from pytest_leanproof.reprove.translate.tree import Hole, Throw, raised_by, render
-from pytest_leanproof.reprove.translate.values import Closure, Env, Items, Lazy, Raised, Term, Value
+from pytest_leanproof.reprove.translate.values import (
+    Closure,
+    Env,
+    Items,
+    Lazy,
+    Raised,
+    Static,
+    Term,
+    Value,
+    leaves,
+)
 from pytest_leanproof.reprove.translate.variables import disowned, read, stored
 
 Arguments = dict[str, Value]
@@ -49,6 +59,13 @@ class Callee:
     @property
     def name(self) -> str:
         return self.node.name if isinstance(self.node, ast.FunctionDef) else "lambda"
+
+
+@dataclass(frozen=True)
+class Spread:
+    """`*items` of unknown number, which only a parameter `*args` can take."""
+
+    items: Term
 
 
 def callee_of(cx: Context, function: FunctionType | Closure) -> Callee:
@@ -101,7 +118,15 @@ def bind_arguments(
     extra = {name: value for name, value in keywords.items() if name not in nameable}
     fits = not bound.keys() & named.keys()
     if given.vararg:
-        bound[given.vararg.arg] = Items(tuple(arguments[len(positional) :]))
+        rest = arguments[len(positional) :]
+        spread = rest[0].value if len(rest) == 1 and isinstance(rest[0], Static) else None
+        bound[given.vararg.arg] = spread.items if isinstance(spread, Spread) else Items(tuple(rest))
+    if any(
+        isinstance(leaf, Static) and isinstance(leaf.value, Spread)
+        for each in bound.values()
+        for leaf in leaves(each)
+    ):
+        raise Declined("*arguments of unknown number")
     if given.kwarg:
         bound[given.kwarg.arg] = Items(tuple(extra.values()), tuple(extra))
     bound = {**callee.defaults, **bound, **named}

@@ -9,7 +9,7 @@ from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.assignments import bind_target
 from pytest_leanproof.reprove.translate.conditions import branch
 from pytest_leanproof.reprove.translate.context import STATEMENTS, Context
-from pytest_leanproof.reprove.translate.frames import Jump, Path
+from pytest_leanproof.reprove.translate.frames import YIELDED, Jump, Path
 from pytest_leanproof.reprove.translate.iteration import item_variable, items_of, lean_function
 from pytest_leanproof.reprove.translate.kinds import Kind
 from pytest_leanproof.reprove.translate.literals import is_data, kind_of, parts_of
@@ -32,6 +32,8 @@ from pytest_leanproof.reprove.translate.values import (
 )
 
 _MAX_PASSES = 12
+# What a generator has yielded, in `Loop.state`.
+YIELDED_SO_FAR = "yielded__"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Loop:
 
     node: ast.For | ast.While
     code: CodeType | None
-    state: tuple[tuple[str, Kind], ...]
+    state: tuple[tuple[str, Kind], ...]  # not every name is one of a local variable
     item: Kind | None
     returns: tuple[ast.expr, ...]  # what the function returns after the loop
 
@@ -74,17 +76,11 @@ def _settle(
             if done and not node.orelse:
                 cx.frame.exits += [(Jump.BREAK, path) for path in done]
                 done = []
-            leaving = leaving_groups(
-                cx, base, mark, Jump.BREAK, Jump.RETURN, line=_line_after(node)
-            )
+            leaving = leaving_groups(cx, base, mark, Jump.BREAK, Jump.RETURN, line=node.end_lineno)
             return _Pass(head, tree, again, done, leaving)
         del cx.frame.exits[mark:]
         head = wider
     raise Declined("a loop in which the type of a variable keeps growing")
-
-
-def _line_after(node: ast.For | ast.While) -> int:
-    return (node.end_lineno or 0) + 1
 
 
 def _outline(state: Merged) -> object:
@@ -106,7 +102,15 @@ def _outline(state: Merged) -> object:
 
 
 def _record(cx: Context, node: ast.For | ast.While, head: Merged, item: Kind | None) -> None:
-    state = tuple((slot.key[1], slot.variable.kind) for slot in head.slots)
+    own = {
+        value: key[1]
+        for key, value in head.env.items()
+        if key[0] == cx.frame.number and isinstance(value, Term)
+    }
+    state = tuple(
+        (own.get(slot.variable, "").replace(YIELDED, YIELDED_SO_FAR), slot.variable.kind)
+        for slot in head.slots
+    )
     code = cx.frame.function.__code__ if cx.frame.parent is None else None
     later = (each for each in own_nodes(cx.frame.node or node) if isinstance(each, ast.Return))
     cx.log.loops[node] = Loop(

@@ -13,9 +13,9 @@ from pytest_leanproof.reprove.translate.calls import call
 from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.definitions import Definition
 from pytest_leanproof.reprove.translate.frames import VALUE, Path
-from pytest_leanproof.reprove.translate.functions import bind_arguments, callee_of, run_body
+from pytest_leanproof.reprove.translate.functions import Spread, bind_arguments, callee_of, run_body
 from pytest_leanproof.reprove.translate.kinds import kind_of_type
-from pytest_leanproof.reprove.translate.literals import coerce, record_term
+from pytest_leanproof.reprove.translate.literals import coerce, record_term, term_of
 from pytest_leanproof.reprove.translate.loops import Loop
 from pytest_leanproof.reprove.translate.merging import giving
 from pytest_leanproof.reprove.translate.recursion import Activation, CallsItself, active
@@ -25,6 +25,8 @@ from pytest_leanproof.reprove.translate.text import after, scoped
 from pytest_leanproof.reprove.translate.tree import Done, render
 from pytest_leanproof.reprove.translate.values import Static, Value
 from pytest_leanproof.reprove.translate.variables import read, stored
+
+FAULT = "this, through a bug of pytest-leanproof"
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,18 @@ def refusing(function: Callable[..., Any]) -> Iterator[None]:
     """Give a place to a refusal that arises outside any statement."""
     try:
         yield
-    except (Declined, RecursionError) as error:
-        declined = error if isinstance(error, Declined) else Declined("code nested this deeply")
+    except Exception as error:
+        # The agent, or a person, can still write the model, so no fault here may end the run.
+        what = (
+            "code nested this deeply"
+            if isinstance(error, RecursionError)
+            else f"{FAULT}: {error!r}"
+        )
+        declined = error if isinstance(error, Declined) else Declined(what)
         code = getattr(inspect.unwrap(function), "__code__", None)
         place = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
         declined.refusal = declined.refusal or Refusal(declined.construct, *place)
-        raise declined from None
+        raise declined from error.__cause__ if declined is error else error
 
 
 def translate_function(function: Callable[..., Any], signature: Signature) -> Model:
@@ -64,7 +72,10 @@ def passed(
     parameters: Sequence[Parameter], values: Sequence[Value]
 ) -> tuple[list[Value], dict[str, Value]]:
     """Arguments in the way that Python accepts them."""
-    pairs = list(zip(parameters, values, strict=True))
+    pairs = [
+        (each, Static(Spread(term_of(value))) if each.variadic else value)
+        for each, value in zip(parameters, values, strict=True)
+    ]
     named = {each.name: value for each, value in pairs if each.keyword_only}
     return [value for each, value in pairs if not each.keyword_only], named
 
@@ -113,17 +124,9 @@ def _run(
     inline: bool,
 ) -> list[Path]:
     arguments, keywords = passed(parameters, given)
-    is_variadic = any(each.variadic for each in parameters)
     if inline and isinstance(function, FunctionType):
         callee = callee_of(cx, function)
-        if is_variadic and callee.node.args.vararg and not callee.node.args.kwarg:
-            bound = {each.name: value for each, value in zip(parameters, given, strict=True)}
-        elif not is_variadic:
-            bound = bind_arguments(callee, arguments, keywords)
-        else:
-            raise Declined("*arguments of unknown number")
+        bound = bind_arguments(callee, arguments, keywords)
         with active(cx, Activation(callee, bound)):
             return run_body(cx, callee, bound)
-    if is_variadic:
-        raise Declined("*arguments of unknown number")
     return cx.each([cx.path], giving(cx, lambda: call(cx, Static(function), arguments, keywords)))

@@ -86,4 +86,5 @@ def _for_all(cx: Context, clauses: Clauses, element: ast.expr) -> list[Path]:
             return cx.each(passing, lambda: _for_all(cx, clauses[1:], element))
 
     inner = scoped([item.code], proposition(cx, body).code)
-    return conclude(cx, prop(f"∀ {item.code} ∈ {members(items)}, {inner}", LOWEST))
+    code = f"∀ {item.code} ∈ {members(cx, items)}, {inner}"
+    return conclude(cx, prop(code, LOWEST))

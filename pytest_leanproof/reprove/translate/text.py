@@ -117,19 +117,20 @@ class Names:
     def resolve(self, text: str, *, keep: Iterable[str] = ()) -> str:
         """The finished text. Tokens that nothing uses become `_`, except those in `keep`."""
         chosen: dict[str, str] = {}
-        kept = set(keep)
-        scopes = _scopes(text)
-        for tokens, _ in scopes:
-            # The state of a loop is bound more than once: in its body, and after it.
-            used = {each for same, body in scopes if same == tokens for each in tokens_in(body)}
-            taken = {chosen[token] for token in used - set(tokens) if token in chosen}
+        # The state of a loop is bound more than once: in its body, and after it.
+        near: dict[str, set[str]] = {}
+        used = set(keep)
+        for tokens, body in _scopes(text):
+            within = set(tokens_in(body))
+            used |= within.intersection(tokens)
             for token in tokens:
-                if token not in chosen:
-                    name = self.bindings[token].name
-                    while name in taken or name in self.reserved:
-                        name += "'"
-                    chosen[token] = name if token in used or token in kept else "_"
-                taken.add(chosen[token])
+                near.setdefault(token, set()).update(within, tokens)
+        for token, others in near.items():
+            taken = {chosen[other] for other in others if other in chosen}
+            name = self.bindings[token].name
+            while name in taken or name in self.reserved:
+                name += "'"
+            chosen[token] = name if token in used else "_"
         return _TOKEN.sub(lambda found: chosen.get(found[0], found[0]), visible(text))
 
 

@@ -43,7 +43,7 @@ def is_iterator(value: Value) -> bool:
 
 
 def read(cx: Context, key: Key) -> Value:
-    value = cx.env.get(key, Unusable(f"{key[1]}, which may not be assigned here"))
+    value = cx.env.get(key, Unusable(f"{key[1]}, which is not assigned on every path to here"))
     if isinstance(value, Unusable):
         raise Declined(value.reason)
     cx.log.reads.append(sharing_of(value).marks | {variable_mark(key)})

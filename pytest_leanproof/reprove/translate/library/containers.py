@@ -22,7 +22,7 @@ from pytest_leanproof.reprove.translate.literals import (
     static,
     term_of,
 )
-from pytest_leanproof.reprove.translate.narrowing import integer, known
+from pytest_leanproof.reprove.translate.narrowing import expect, integer, is_none, is_union, known
 from pytest_leanproof.reprove.translate.operators import concatenated, set_operation, updated
 from pytest_leanproof.reprove.translate.places import Place, default_of
 from pytest_leanproof.reprove.translate.records import with_fields
@@ -162,6 +162,34 @@ METHODS["dict", "items"] = _view("", abc.ItemsView, lambda kind: kind.item)
 @METHODS(("keywords", "values"))
 def _keyword_values(cx: Context, keywords: Items, /) -> Value:
     return Items(keywords.items)
+
+
+@METHODS(("keywords", "get"))
+def _keyword(cx: Context, keywords: Items, name: Value, default: Value = _NONE, /) -> Value:
+    given = dict(zip(keywords.keywords or (), keywords.items, strict=True))
+    return given.get(str(known(name, "a keyword")), default)
+
+
+@METHODS(("keywords", "pop"))
+def _pop_keyword(
+    cx: Context, keywords: Items, name: Value, default: Value | None = None, /
+) -> Value:
+    if known(name, "a keyword") in (keywords.keywords or ()):
+        raise Declined("a change to **keywords")
+    return default or cx.throw(KeyError)
+
+
+@METHODS(("dict", "most_common"))
+def _most_common(cx: Context, counter: Value, count: Value = _NONE, /) -> Value:
+    whole = term_of(counter)
+    if whole.kind.is_empty:
+        return NOTHING
+    if is_union(count) or whole.kind.of[1] != INT:
+        raise Declined("most_common() with these arguments")
+    code = f"Py.sortedBy (fun item => -item.2) {whole.typed}"
+    if not is_none(count):
+        code = f"List.take (Int.toNat {expect(cx, count, INT).argument}) ({code})"
+    return Term(code, kinds.list_of(whole.kind.item))
 
 
 @METHODS(("dict", "get"))

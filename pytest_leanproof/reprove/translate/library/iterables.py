@@ -1,4 +1,4 @@
-"""Builtins and `itertools` functions that read or make iterables."""
+"""Builtins that read or make iterables."""
 
 import ast
 import functools
@@ -35,7 +35,7 @@ from pytest_leanproof.reprove.translate.narrowing import (
     known,
     not_none,
 )
-from pytest_leanproof.reprove.translate.operators import binary, concatenated
+from pytest_leanproof.reprove.translate.operators import binary
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import ATOM, Items, Lazy, Static, Term, Value
 
@@ -98,7 +98,7 @@ def _reversed(cx: Context, source: Value, /) -> Value:
     return iterator(Term(f"Py.reverse {items.typed}", items.kind), source)
 
 
-def _paired(code: str, *items: kinds.Kind) -> Term:
+def paired(code: str, *items: kinds.Kind) -> Term:
     if kinds.NEVER in items:
         return NOTHING
     return Term(code, kinds.list_of(kinds.tuple_of(items)))
@@ -109,7 +109,7 @@ def _enumerate(cx: Context, source: Value, /, start: Value = _ZERO) -> Value:
     first = integer(cx, start).argument
 
     def make(items: Term) -> Term:
-        return iterator(_paired(f"Py.enumerate {items.typed} {first}", INT, items.kind.item), items)
+        return iterator(paired(f"Py.enumerate {items.typed} {first}", INT, items.kind.item), items)
 
     return lazily(cx, source, make)
 
@@ -121,42 +121,13 @@ def _zip(cx: Context, first: Value, second: Value, /, *more: Value, strict: Valu
     code = lists[-1].typed
     for each in reversed(lists[:-1]):
         code = f"(List.zip {each.typed} {code})"
-    pairs = iterator(_paired(code[1:-1], *(each.kind.item for each in lists)), *sources)
+    pairs = iterator(paired(code[1:-1], *(each.kind.item for each in lists)), *sources)
     if not known(strict, "strict"):
         return pairs
     same = " ∧ ".join(f"Py.len {lists[0].typed} = Py.len {each.typed}" for each in lists[1:])
     choice = f"if {same} then .ok {pairs.argument} else .error .ValueError"
     checked = f"({choice} : Py.Result {pairs.kind.lean_atom()})"
     return Lazy(checked, pairs.kind, frozenset({ValueError}), pairs.sharing)
-
-
-@FUNCTIONS(itertools.pairwise)
-def _pairwise(cx: Context, source: Value, /) -> Value:
-    items = cx.reusable(items_of(cx, source), "items")
-    code = f"List.zip {items.typed} (List.tail {items.typed})"
-    return iterator(_paired(code, items.kind.item, items.kind.item), source)
-
-
-@FUNCTIONS(itertools.chain)
-def _chain(cx: Context, *sources: Value) -> Value:
-    lists = [each for source in sources if not (each := items_of(cx, source)).kind.is_empty]
-    return iterator(functools.reduce(concatenated, lists) if lists else NOTHING, *sources)
-
-
-@FUNCTIONS(itertools.chain.from_iterable)
-def _flatten(cx: Context, source: Value, /) -> Value:
-    def make(items: Term) -> Term | Lazy:
-        return mapped(items, item_function(cx, items, lambda each: as_list(cx, each)), flat=True)
-
-    return lazily(cx, source, make)
-
-
-@FUNCTIONS(itertools.accumulate)
-def _accumulate(cx: Context, source: Value, /) -> Value:
-    return iterator(
-        Term(f"Py.accumulate {_integers(cx, source, drain=False).argument}", kinds.list_of(INT)),
-        source,
-    )
 
 
 @FUNCTIONS(map)
@@ -216,7 +187,7 @@ def _quantifier(*, either: bool) -> Handler:
 FUNCTIONS.update({any: _quantifier(either=True), all: _quantifier(either=False)})
 
 
-def _integers(cx: Context, source: Value, *, drain: bool = True) -> Term:
+def integers(cx: Context, source: Value, *, drain: bool = True) -> Term:
     items = items_of(cx, source, any_order=drain, drain=drain)
     if items.kind.item == kinds.BOOL and drain:
         return Term(f"List.map Py.ofBool {items.typed}", kinds.list_of(INT))
@@ -227,13 +198,13 @@ def _integers(cx: Context, source: Value, *, drain: bool = True) -> Term:
 
 @FUNCTIONS(sum)
 def _sum(cx: Context, source: Value, /, start: Value = _ZERO) -> Value:
-    total = Term(f"List.sum {_integers(cx, source).typed}", INT)
+    total = Term(f"List.sum {integers(cx, source).typed}", INT)
     return total if start == _ZERO else binary(cx, ast.Add, integer(cx, start), total)
 
 
 @FUNCTIONS(math.prod)
 def _product(cx: Context, source: Value, /) -> Value:
-    return Term(f"Py.product {_integers(cx, source).argument}", INT)
+    return Term(f"Py.product {integers(cx, source).argument}", INT)
 
 
 def _keyed(
@@ -251,7 +222,7 @@ def _keyed(
         return use(function.code(), items), False
     items = cx.reusable(items, "items")
     keys = items_of(cx, mapped(items, function), drain=True)
-    pairs = _paired(f"List.zip {keys.typed} {items.typed}", keys.kind.item, items.kind.item)
+    pairs = paired(f"List.zip {keys.typed} {items.typed}", keys.kind.item, items.kind.item)
     return use("Prod.fst", pairs), True
 
 

@@ -16,6 +16,7 @@ from pytest_leanproof.reprove.translate.narrowing import (
     by_cases,
     expect,
     integer,
+    is_none,
     is_union,
     known,
     not_none,
@@ -78,9 +79,17 @@ def _rounding(name: str) -> Callable[[Context, Value], Value]:
     return rounded
 
 
-FUNCTIONS.update(
-    {each: _rounding(each.__name__) for each in (math.floor, math.ceil, math.trunc, round)}
-)
+FUNCTIONS.update({each: _rounding(each.__name__) for each in (math.floor, math.ceil, math.trunc)})
+
+
+@FUNCTIONS(round)
+def _round(cx: Context, value: Value, /, ndigits: Value | None = None) -> Value:
+    if ndigits is None:
+        return _rounding("round")(cx, value)
+    places = known(ndigits, "a number of digits")
+    if kind_of(value) != FLOAT or places not in range(20):
+        raise Declined("round() with these arguments")
+    return Term(f"Py.Float.roundTo {term_of(value).argument} {places}", FLOAT)
 
 
 @FUNCTIONS(int)
@@ -143,12 +152,24 @@ def _partial(name: str) -> Callable[[Context, Value], Value]:
     return lambda cx, n, /: cx.bind(f"Py.{name} {integer(cx, n).argument}", INT, ValueError)
 
 
+def _counting(name: str) -> Callable[[Context, Value, Value], Value]:
+    def count(cx: Context, n: Value, k: Value, /) -> Value:
+        if is_union(k) or is_none(k):
+            raise Declined(f"{name}() with a k that may be None")
+        return cx.bind(
+            f"Py.{name} {integer(cx, n).argument} {integer(cx, k).argument}", INT, ValueError
+        )
+
+    return count
+
+
 def _based(letter: str) -> Callable[[Context, Value], Value]:
     return lambda cx, n, /: formatted(cx, _index(cx, n), f"#{letter}")
 
 
 FUNCTIONS.update({math.gcd: _divisors("gcd"), math.lcm: _divisors("lcm")})
 FUNCTIONS.update({math.isqrt: _partial("isqrt"), math.factorial: _partial("factorial")})
+FUNCTIONS.update({math.comb: _counting("comb"), math.perm: _counting("perm")})
 FUNCTIONS.update({bin: _based("b"), oct: _based("o"), hex: _based("x")})
 
 

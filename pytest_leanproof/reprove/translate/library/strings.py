@@ -26,7 +26,7 @@ from pytest_leanproof.reprove.translate.narrowing import (
     known,
 )
 from pytest_leanproof.reprove.translate.refusal import Declined
-from pytest_leanproof.reprove.translate.values import Lazy, Static, Term, Value
+from pytest_leanproof.reprove.translate.values import Lazy, Static, Term, Value, prop
 
 Handler = Callable[..., Value]
 _NONE, _EMPTY, _UTF8, _STRICT = static(None), static(""), static("utf-8"), static("strict")
@@ -98,7 +98,13 @@ def _partition(name: str) -> Handler:
 
 
 def _affix_test(function: str) -> Handler:
-    def test(cx: Context, text: Value, affix: Value, /) -> Value:
+    def test(cx: Context, text: Value, affix: Value, start: Value | None = None, /) -> Value:
+        if start is not None:
+            if is_union(start) or is_none(start):
+                raise Declined("a bound that may be None")
+            first, whole = integer(cx, start).argument, term_of(text).typed
+            rest = Term(f"Py.sliceFrom {whole} {first}", _own_kind(text))
+            return connect([prop(f"{first} ≤ Py.len {whole}"), test(cx, rest, affix)], either=False)
         if (parts := parts_of(affix)) is not None:
             text = cx.reusable(text)
             return connect([test(cx, text, part) for part in parts], either=True)
