@@ -65,7 +65,8 @@ def conjuncts(node: ast.expr) -> Iterator[ast.expr]:
 
 class Guesser:
     def __init__(self, loop: Loop, parameters: Mapping[str, Kind]) -> None:
-        self.loop, self.parameters, self.state = loop, parameters, dict(loop.state)
+        self.loop, self.parameters = loop, parameters
+        self.state = {name: kind for name, kind in loop.state if name.isidentifier()}
         self.begun = {name: initial(name) for name in parameters}
         # In the code, a parameter that the loop leaves alone probably still has its first value.
         self.in_code = {name: new for name, new in self.begun.items() if name not in self.state}

@@ -160,7 +160,7 @@ def _in_lean(
         initial(each.name): cx.variable(each.name, kinds.kind_of_type(each.type))
         for each in signature.parameters
     }
-    state = [(name, cx.variable(name.split()[-1], kind)) for name, kind in loop.state]
+    state = [(name, cx.variable(name.removesuffix("__"), kind)) for name, kind in loop.state]
     seen = {SEEN: cx.variable("seen", kinds.list_of(loop.item))} if loop.item else {}
     variables = {**outer, **dict(state), **seen}
     cx.frame = Frame(next(cx.serial), owner, Source("", ()), frozenset(variables))

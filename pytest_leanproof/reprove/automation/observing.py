@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 from pytest_leanproof.reprove.automation.guesses import SEEN
-from pytest_leanproof.reprove.translate.loops import Loop
+from pytest_leanproof.reprove.translate.loops import YIELDED_SO_FAR, Loop
 
 Variables = dict[str, Any]
 _MOST_LINES = 600
@@ -41,7 +41,10 @@ class LoopWatcher:
         return self._found
 
     def _enter(self, frame: FrameType, event: str, argument: object) -> Any:
+        if frame.f_trace:  # a generator goes on
+            return frame.f_trace
         previous = 0
+        yielded: list[object] = []
         passed: dict[Loop, tuple[list[object], int]] = {}
 
         def on_line(frame: FrameType, event: str, argument: object) -> Any:
@@ -49,14 +52,17 @@ class LoopWatcher:
             self._lines += 1
             if self._lines > _MOST_LINES:
                 raise _Enough
-            if event == "line":
+            if event == "return":
+                yielded.append(argument)
+            elif event == "line":
                 loop = self._heads.get((frame.f_code, frame.f_lineno))
                 if loop and not loop.node.lineno <= previous < loop.node.body[0].lineno:
                     if not loop.node.lineno <= previous <= (loop.node.end_lineno or 0):
                         passed[loop] = (self._items(loop, frame), 0)
                     items, count = passed[loop]
                     passed[loop] = (items, count + 1)
-                    state = {name: frame.f_locals[name] for name, _ in loop.state}
+                    known = {**frame.f_locals, YIELDED_SO_FAR: yielded}
+                    state = {name: known[name] for name, _ in loop.state if name in known}
                     self._found.append((loop, copy.deepcopy({**state, SEEN: items[:count]})))
                 previous = frame.f_lineno
             return on_line

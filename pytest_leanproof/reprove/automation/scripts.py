@@ -94,14 +94,3 @@ class Goal:
             induction = f"induction {name}" + f" generalizing {others}" * bool(others)
             unfolded = f" <;> simp only [{', '.join(self.recursive)}]" * bool(self.recursive)
             yield Plan((*self.opening, "try py_simp", induction + unfolded))
-
-
-def refutations(goal: Goal, inputs: str) -> Iterator[str]:
-    """Proofs of `¬ claim` from inputs on which it fails."""
-    instance = f"claim {inputs}".strip()
-    yield f"intro claim\n  exact absurd ({instance}) (by decide +kernel)"
-    unfolded = f"simp only [{', '.join(goal.definitions)}] at broken"
-    for ending in ("decide +kernel", "simp +decide", "grind"):
-        yield "\n  ".join(
-            ["intro claim", f"have broken := {instance}", unfolded, "revert broken", ending]
-        )

@@ -8,24 +8,18 @@ from collections.abc import Callable, Iterable, Sequence
 
 from pytest_leanproof.checker.client import Checker
 from pytest_leanproof.checker.loaded import Loaded
-from pytest_leanproof.checker.names import identifier
 from pytest_leanproof.checker.process import Limits
 from pytest_leanproof.reprove.automation.blocks import with_block
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
-from pytest_leanproof.reprove.automation.scripts import CLOSERS, Goal, Plan, either, refutations
+from pytest_leanproof.reprove.automation.refuting import refutations
+from pytest_leanproof.reprove.automation.scripts import CLOSERS, Goal, Plan, either
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.store.folder import Folder, Texts
 
 # Of the clock, for one claim and for one attempt. Most proofs take under a second.
-CLAIM_SECONDS, _ATTEMPT_SECONDS = 25, 10
+CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
 _SHORTENING_SECONDS = 3
 _MOST_ROUNDS = 4
-
-
-def refutation_block(claim: str, proof: str) -> str:
-    return (
-        f"theorem {identifier(f'bug_{claim}')} : ¬ Claim.{identifier(claim)} model := by\n  {proof}"
-    )
 
 
 class Search:
@@ -58,8 +52,7 @@ class Search:
         return loaded is not None and loaded.statements[self.claim].proof == "proved"
 
     def refute(self, inputs: str) -> str | None:
-        for script in refutations(self.goal, inputs):
-            block = refutation_block(self.claim, script)
+        for block in refutations(self.claim, self.goal, inputs):
             if self._load(f"bug_{self.claim}", block).statements[self.claim].bug == "proved":
                 return block
         return None

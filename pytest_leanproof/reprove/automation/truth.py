@@ -10,7 +10,7 @@ from typing import Any
 
 from pytest_leanproof.checker.client import Checker, NoAnswer
 from pytest_leanproof.differential.draw import Constants, Draw
-from pytest_leanproof.differential.messages import BAD_ASSUMPTION, RAISED, RETURNED
+from pytest_leanproof.differential.messages import BAD_ASSUMPTION, BROKEN, RAISED, RETURNED
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
@@ -127,7 +127,7 @@ def disagreement(checker: Checker, claim: str, rows: Sequence[Row]) -> str | Non
         for row, a in zip(rows, answers, strict=True)
         if not isinstance(a, NoAnswer) and not a[1]
     ]
-    differing = [row for row, verdict in pairs if verdict != row.verdict]
+    differing = [row for row, verdict in pairs if (verdict == BROKEN) != (row.verdict == BROKEN)]
     if differing:
         row = min(differing, key=lambda each: len(each.shown))
         return f"Lean and Python judge it differently for ({row.shown})"
