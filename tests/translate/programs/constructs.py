@@ -1,12 +1,15 @@
 """Functions that between them use each statement and each kind of call."""
 
 import collections
+import contextlib
 import dataclasses
 import enum
 import functools
+import logging
 from collections.abc import Iterator
 from typing import NamedTuple, NotRequired, TypedDict
 
+LOG = logging.getLogger(__name__)
 LIMIT = 10
 NAMES = {1: "one", 2: "two"}
 VOWELS = frozenset("aeiou")
@@ -376,3 +379,23 @@ def awkward_names(end: int, fun: int, max: int, _model: int) -> int:
     at = end - fun
     some = at * max
     return some + _model + len('-/ "\\ \x01 /-')
+
+
+def cleaning_up(xs: list[int], n: int) -> list[int]:
+    notes = []
+    for x in xs:
+        with contextlib.suppress(ZeroDivisionError):
+            try:
+                if x < 0:
+                    return notes
+                if x == 1:
+                    continue
+                notes.append(n // x)
+            finally:
+                notes.append(0)
+    LOG.debug("%d notes", len(notes))
+    return notes
+
+
+def mixed_tuple(n: int, s: str) -> bool:
+    return any(isinstance(each, str) and each for each in (n, s, None))

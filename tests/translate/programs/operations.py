@@ -1,8 +1,10 @@
 """One small function for each operation of the library."""
 
 import collections
+import functools
 import itertools
 import math
+import operator
 
 
 def int_arithmetic(a: int, b: int) -> tuple[int, int, int, int, int]:
@@ -95,8 +97,8 @@ def list_searches(xs: list[int], x: int) -> tuple[bool, int, int, int, int]:
 
 
 def sorting(xs: list[int], words: list[str]) -> tuple[list[int], list[str], list[str], list[int]]:
-    words = sorted(words * 9, key=len, reverse=True)
-    return sorted(xs * 7), sorted(words), words, sorted(xs, key=lambda x: (9 // x, x))
+    words = sorted(words * 19, key=len, reverse=True)
+    return sorted(xs * 17), sorted(words), words, sorted(xs, key=lambda x: (9 // x, x))
 
 
 def extremes(words: list[str]) -> tuple[str, str, str | None]:
@@ -266,3 +268,39 @@ def queues(xs: list[int]) -> list[int]:
     queue.appendleft(1)
     queue.append(queue.popleft() + queue.pop())
     return list(queue)
+
+
+def more_iterables(xs: list[int], s: str, n: int) -> tuple[list[int], list[tuple[int, ...]], int]:
+    first = [*itertools.islice(xs, n % 5 - 1), *itertools.islice(xs, 1, None)]
+    pairs = [*itertools.zip_longest(xs, first, fillvalue=0), *itertools.product(xs[:3], first[:3])]
+    chosen = list(itertools.combinations(xs[:6], n % 4))
+    total = functools.reduce(operator.add, itertools.repeat(n, len(s)), 1)
+    return first, [*pairs, *chosen], functools.reduce(lambda a, b: a - b, xs) + total
+
+
+def more_numbers(n: int, k: int) -> tuple[int, int]:
+    return math.comb(n % 30 - 1, k % 12 - 1), math.perm(n % 30, k % 12)
+
+
+def fixed_point(x: float, n: int) -> tuple[str, float, float]:
+    return f"{x:.2f}|{x:,.0f}|{x:>9.1f}|{n:.1f}" + "%.3f" % x, round(x, 2), round(x, 0)
+
+
+def ranking(words: list[str], s: str, n: int) -> tuple[list[tuple[str, int]], bool, bool]:
+    top = collections.Counter(s).most_common(n % 5 - 1)
+    return sorted(top, key=operator.itemgetter(1)), s.startswith(s[1:2], n), s.endswith("", n)
+
+
+def set_methods(a: set[int], xs: list[int]) -> tuple[list[set[int]], bool]:
+    changed = [a.copy() for _ in range(5)]
+    changed[0].update(xs)
+    changed[1].intersection_update(xs)
+    changed[2].difference_update(xs)
+    changed[3].symmetric_difference_update(xs)
+    changed[4].clear()
+    made = [a.union(xs), a.intersection(xs), a.difference(xs), a.symmetric_difference(xs)]
+    return changed + made, a.issuperset(xs)
+
+
+def dict_items(d: dict[str, int]) -> list[tuple[int, str]]:
+    return [(value, key) for key, value in d.items()]
