@@ -81,10 +81,16 @@ def meaningOf (env : Environment) (info : ConstantInfo) : IO (String × Bool) :=
   return (((Meaning.ofExpr env named).run {}).2.text, named.hasSorry)
 
 /-- An `example` leaves nothing to compare, so it becomes a definition. -/
-def withName (stx : Syntax) (number : Nat) : Syntax :=
+def withName (stx : Syntax) (number : Nat) : Syntax := stx.rewriteBottomUp fun part =>
   let id := mkNode ``Parser.Command.declId #[mkIdent (.mkSimple s!"example {number}"), mkNullNode]
-  let parts := #[stx[1][0], id, stx[1][1], stx[1][2], mkNullNode]
-  stx.setArg 1 (mkNode ``Parser.Command.definition parts)
+  if !part.isOfKind ``Parser.Command.example then part
+  else mkNode ``Parser.Command.definition #[part[0], id, part[1], part[2], mkNullNode]
+
+/-- Lean's own helpers are left out, but a person may call a theorem `proof_1` too. -/
+def isWritten (env : Environment) (stx : Syntax) (name : Name) : Bool :=
+  let plain := privateToUserName name
+  !(plain.isInternalDetail || isReservedName env name) || Option.isSome (stx.find? fun part =>
+    part.isOfKind ``Parser.Command.declId && lastPart part[0].getId == lastPart plain)
 
 /-- Describes what a command has added, and refuses what a command that is not the user's may not. -/
 def describe (before after : Environment) (stx : Syntax) (isTrusted : Bool) :
@@ -92,6 +98,7 @@ def describe (before after : Environment) (stx : Syntax) (isTrusted : Bool) :
   let library := (← read).library
   let added := after.constants.foldStage2 (s := #[]) fun added name info =>
     if before.constants.contains name then added else added.push info
+  let hasSorry := added.any (mentionsOf after · |>.contains ``sorryAx)
   let mut constants := #[]
   for info in added do
     let (rests, footings) := (footing after info.name).run (← get).footings
@@ -101,12 +108,11 @@ def describe (before after : Environment) (stx : Syntax) (isTrusted : Bool) :
     unless isTrusted do
       if let some reason := auditConstant after (underscoredNames stx) added info (.ofList foreign) then
         note "rejected" (← lineOf stx) reason
-    let name := privateToUserName info.name
-    unless name.isInternalDetail || isReservedName after info.name do
+    if isWritten after stx info.name then
       let (meaning, lacksData) ← meaningOf after info
       constants := constants.push {
-        name := name.toString, meaning, lacksData, restsOnSorry := rests.contains ``sorryAx,
-        hasSorry := (sorryIn stx).isSome }
+        name := (privateToUserName info.name).toString, meaning, lacksData, hasSorry,
+        restsOnSorry := rests.contains ``sorryAx }
   return constants
 
 unsafe def commands (request : Request) : FileM (Array Command × Json) := do
@@ -138,7 +144,7 @@ unsafe def commands (request : Request) : FileM (Array Command × Json) := do
       note "rejected" (← lineOf place) reason
       break
     file.announce line
-    let isExample := stx[1].isOfKind ``Parser.Command.example
+    let isExample := (stx.find? (·.isOfKind ``Parser.Command.example)).isSome
     examples := examples + isExample.toNat
     let before := state.env
     state ← runCommand (if isExample then withName stx examples else stx)
