@@ -1,6 +1,7 @@
 """`brief` and `check`: the agent's task and its feedback, for a person or any coding agent."""
 
 import argparse
+import dataclasses
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,7 +52,8 @@ def _standing(evidence: Evidence) -> tuple[str | None, bool, str]:
         pinned = verdict.status in ("verified", "known_bug") and not verdict.changes
         then = "The gate passes." if pinned else "To pin them, run: pytest --reprove"
         return None, True, f"The files are finished. {then}"
-    rest = failure_text(name, verdict)
+    waiting = tuple(problem for problem in verdict.problems if problem.status != "unpinned")
+    rest = failure_text(name, dataclasses.replace(verdict, problems=waiting))
     return None, True, f"The files are finished. The rest is for a person:\n\n{rest}"
 
 

@@ -3,7 +3,8 @@
 import json
 
 from clamp_edit import GOOD, PROOF, change_clamp, model_file, proofs_file, reprove
-from projects import MODEL, SPEC
+from own_agent import play, transcript
+from projects import MODEL, PROOFS, SPEC
 from stand_in import DONE, Call, StandIn, edit, read, write
 
 OPEN = read("Spec.lean", "Model.lean", "Proofs.lean")
@@ -74,35 +75,6 @@ def test_files_that_only_look_finished_are_not_accepted(shop):
     assert shop.snapshot() == before
 
 
-# An agent of the project's own, which writes without asking. It plays `TURNS`, one a try.
-OWN_AGENT = """
-import contextlib, json, pathlib
-
-class Scripted:
-    dollars = 0.0
-
-    @contextlib.contextmanager
-    def start(self, session):
-        self.session, self.turns = session, json.loads(pathlib.Path("../turns.json").read_text())
-        yield self
-
-    def send(self, message):
-        self.session.record("heard", message)
-        for name, text in self.turns.pop(0).items():
-            (self.session.folder / name).write_text(text)
-
-def pytest_leanproof_agent(name):
-    return Scripted() if name == "scripted" else None
-"""
-
-
-def play(project, *turns):
-    project.write("conftest.py", OWN_AGENT)
-    project.write("../turns.json", json.dumps(turns))
-    tries = f"--leanproof-tries={len(turns)}"
-    return project.pytest("--reprove", "--leanproof-agent=scripted", tries, cases=300)
-
-
 def test_an_agent_from_the_hook_is_judged_even_if_it_never_asks(shop):
     change_clamp(shop)
     spec = shop.read(SPEC)
@@ -145,3 +117,24 @@ def test_a_model_that_fits_every_input_it_was_tried_on_fails_on_fresh_ones(proje
     run = play(project, {"Model.lean": model}).expect("drift")
     assert "The model returns" in run.out.split("try 1: ")[-1].splitlines()[0]
     assert project.snapshot().items() >= before.items()
+
+
+def test_a_refutation_of_a_model_that_is_wrong_on_one_input_leads_back_to_the_model(shop):
+    change_clamp(shop)
+    before = shop.snapshot()
+    # No search finds this input, since neither the code nor the model spells it out.
+    rare = "if x = 7654321 * 1234567 ∧ lo = 0 ∧ hi = 0 then 1 else min"
+    bug = (
+        "theorem bug_in_range : ¬ Claim.in_range model :=\n  fun h => absurd (h {} 0 0) (by decide)"
+    )
+    wrong = model_file().replace("(min", f"({rare}")
+    hidden = {"Model.lean": wrong, "Proofs.lean": proofs_file(bug.format("(7654321 * 1234567)"))}
+    spelt = {"Proofs.lean": proofs_file(bug.format(7654321 * 1234567))}
+    run = play(shop, hidden, spelt, {"Proofs.lean": shop.read(PROOFS)})
+
+    _, second, third = transcript(run).split("## try ")[1:]
+    assert "bug_in_range does not count" in second
+    for told in third.split("## judgement"):
+        assert "clamp(x=9449772114007, lo=0, hi=0) returned 0\nThe model returns 1" in told
+    assert run.expect("drift").only["claims"][0]["outcome"] != "falsified"
+    assert shop.snapshot().items() >= before.items()

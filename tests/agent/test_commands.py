@@ -123,6 +123,51 @@ def test_prove_takes_a_lake_project_in_the_order_of_its_imports(project):
     assert "No `sorry` is left." in run.out
 
 
+def test_prove_overlooks_no_sorry(project):
+    project.write(
+        "Odd.lean",
+        """\
+        macro "later" : tactic => `(tactic| sorry)
+        theorem proof_1 : 1 = 1 := sorry
+        open Nat in example : 2 = 2 := by admit
+        def first (n : Nat) : Fin (n + 1) := ⟨0, by later⟩
+        """,
+    )
+    run = project.leanproof("prove", "Odd.lean")
+    assert run.code == 1
+    assert run.out.splitlines() == [
+        f"Odd.lean:{line}: {name} is not proved"
+        for line, name in ((2, "proof_1"), (3, "«example 1»"), (4, "first"))
+    ]
+
+
+def test_check_runs_records_and_enums_and_executes_nothing_else(project):
+    project.module(
+        "m.py",
+        """
+        import dataclasses, enum
+
+        class Side(enum.Enum):
+            LEFT = 1
+
+        @dataclasses.dataclass
+        class Box:
+            sides: list[Side]
+
+        @proves("holds", "anything")
+        def count(box: Box, scale: int = 2) -> int:
+            return scale * len(box.sides)
+        """,
+    )
+    run = project.leanproof("check", "count", "--run", "Box([Side.LEFT])", "--search", "Py. slice")
+    assert "count(box=Box(sides=[Side.LEFT]), scale=2) returned 2; the model does not" in run.out
+    assert "Py.sliceTo" in run.out
+    assert "String.Slice" not in run.out
+    refused = project.leanproof("check", "count", "--run", "open('ran.txt', 'w')")
+    assert "open('ran.txt', 'w') is not a literal" in refused.out
+    assert not (project.root / "ran.txt").exists()
+
+
 def test_prove_names_what_is_wrong_with_its_input(project):
     project.write("Broken.lean", "def a : Nat := true\ntheorem b : True := sorry\n")
     assert "Broken.lean:1: Type mismatch" in project.leanproof("prove", "Broken.lean").out

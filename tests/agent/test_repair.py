@@ -15,7 +15,8 @@ from clamp_edit import (
     proofs_file,
     reprove,
 )
-from projects import CLAMP, MODEL, MONEY, PIN, PROOFS, SPEC
+from own_agent import play, transcript
+from projects import CLAMP, MODEL, MONEY, PIN, PROOFS, SPEC, lean_files
 from stand_in import DONE, StandIn, edit, read, tool, write
 
 OPEN = read("Model.lean", "Proofs.lean")
@@ -181,3 +182,40 @@ def test_a_regression_is_not_put_to_the_agent(shop):
     run.expect("counterexample", "came with your edit")
     assert "the agent was not asked, since the code now breaks in_range" in run.out
     assert not server.requests
+
+
+def test_the_agent_starts_from_the_translation_and_sees_installed_source(project):
+    def files(root):
+        return lean_files(
+            "m.square",
+            spec="abbrev Sig := Int → Py.Result Int\n"
+            "def Claim.is_square (f : Sig) : Prop := ∀ n, ∃ r, f n = .ok r ∧ ∃ k, r = k * k + 2",
+            model="",
+            proofs="theorem is_square : Claim.is_square model := fun n =>\n"
+            f"  ⟨4 * ({root}) * ({root}) + 2, rfl, 2 * ({root}), by grind⟩",
+        )
+
+    project.write(
+        "../site/area.py", "EXTRA = 2\n\ndef of(side):\n    return 4 * side * side + EXTRA\n"
+    )
+    project.environment["PYTHONPATH"] = str(project.root.parent / "site")
+    project.module(
+        "m.py",
+        """
+        import area
+
+        @proves("is_square", "the result is two more than a square")
+        def square(n: int) -> int:
+            return area.of(n)
+        """,
+    )
+    project.write("proofs/m/square/Spec.lean", files("n")["Spec"])
+    project.leanproof("approve", "--yes")
+    first = play(project, {"Proofs.lean": files("n")["Proofs"]}).expect("verified")
+    assert "return 4 * side * side + EXTRA" in transcript(first)
+    assert "EXTRA = 2" in transcript(first)
+
+    project.edit("m.py", "of(n)", "of(n + 41)")
+    second = play(project, {"Proofs.lean": files("n + 41")["Proofs"]}).expect("verified")
+    assert "the agent wrote Model.lean, Proofs.lean" in second.out
+    assert "square(n=0) returned 2, and now returns 6726" in second.out

@@ -37,14 +37,7 @@ def python_source(workbench: Workbench) -> str:
         (node for claim in job.declaration.claims for node in claim.arguments.values()),
     )
     units = dict.fromkeys([*workbench.reached.reach.units, *of_claims.units, *foreign])
-    return (
-        "\n\n".join(
-            f"# {unit.dotted}\n{source_of(unit) or _imports_of(unit)}"
-            for unit in units
-            if unit.owner not in units
-        )
-        + "\n"
-    )
+    return "\n".join(f"{_shown(unit)}\n" for unit in units if unit.owner not in units)
 
 
 def _constants_of(unit: Unit) -> Iterator[Unit]:
@@ -55,8 +48,10 @@ def _constants_of(unit: Unit) -> Iterator[Unit]:
             yield used
 
 
-def _imports_of(unit: Unit) -> str:
-    return "\n".join(f"# {unit.name} is imported: {each}" for each in unit.imports)
+def _shown(unit: Unit) -> str:
+    if unit.nodes:
+        return f"# {unit.dotted}\n{source_of(unit)}"
+    return f"# {unit.dotted} is an import of {', '.join(map(str, unit.imports))}"
 
 
 def references(evidence: Evidence, source: str) -> Files:

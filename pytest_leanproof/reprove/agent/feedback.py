@@ -21,7 +21,10 @@ def problems_for(job: str, evidence: Evidence) -> list[Problem]:
     elif job == "model":
         found = checks.problems_of_model(evidence)
     else:
+        # A claim that the code breaks needs a refutation in place of its theorem.
+        broken = {name for name, claim in evidence.claims.items() if claim.counterexample}
         found = checks.problems_of_proofs(evidence)
+        found = [each for each in found if each.status != "unproved" or each.claim not in broken]
     # Lean's own messages first, in the order of the file.
     return sorted(found, key=lambda problem: (problem.line is None, problem.line))
 
@@ -31,6 +34,12 @@ def feedback(job: str, evidence: Evidence) -> str:
     folder, problems = evidence.folder, problems_for(job, evidence)
     texts = {folder.shown(folder.path / n): t for n, t in files_of(evidence.texts).items()}
     parts = [prompt(f"now_{job}"), *listed(problems, texts)]
+    if job == "state" and evidence.texts.spec is None:
+        parts.append(
+            f"There is no {folder.file('spec')} yet, to state {', '.join(evidence.claims)}."
+        )
+    if job == "model" and evidence.texts.model is None:
+        parts.append(f"There is no {folder.file('model')} yet.")
     if job == "prove":
         parts += filter(None, (_advice(evidence, each) for each in problems))
         parts += _unconfirmed_refutations(evidence)
