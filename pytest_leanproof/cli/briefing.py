@@ -41,7 +41,7 @@ def _standing(evidence: Evidence) -> tuple[str | None, bool, str]:
         return "state", False, prompt("restore", claims=", ".join(changed), name=name)
     if job := checks.next_job(evidence, load_policy()):
         reason = checks.obstacle(evidence)
-        if reason and evidence.signature_fits:
+        if reason and job != "state":
             return (
                 None,
                 False,

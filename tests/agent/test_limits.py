@@ -118,6 +118,15 @@ def test_a_spent_budget_and_an_interrupt_leave_the_files_and_keep_the_attempt(sh
     assert not server.requests
 
 
+def test_a_turn_that_never_ends_is_cut_short_and_judged(shop):
+    change_clamp(shop)
+    shop.write("policy.toml", "function.requests = 2\nfunction.idle_tries = 2\n")
+    with StandIn(read("Model.lean")) as server:
+        run = reprove(shop, server, "--leanproof-policy=policy.toml").expect("drift")
+    assert run.only["agent"]["outcome"] == "gave up (2 tries in a row changed nothing)"
+    assert len(server.requests) == 4
+
+
 def test_the_agent_is_chosen_by_name_and_none_imports_no_sdk(shop):
     for arguments, env in ((["--leanproof-agent=bob"], {}), ([], {"LEANPROOF_AGENT": "bob"})):
         run = shop.pytest("--reprove", *arguments, env=env)

@@ -184,6 +184,14 @@ def test_a_regression_is_not_put_to_the_agent(shop):
     assert not server.requests
 
 
+def test_a_new_result_type_is_not_put_to_the_agent(shop):
+    change_clamp(shop, "return str(getattr(builtins, 'min')(hi, x))")
+    shop.edit(MONEY, "-> int", "-> str")
+    run = play(shop, {})
+    assert "since a new Sig changes the approved statement of in_range" in run.out
+    assert "agent" not in run.only
+
+
 def test_the_agent_starts_from_the_translation_and_sees_installed_source(project):
     def files(root):
         return lean_files(

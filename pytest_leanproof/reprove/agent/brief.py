@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_leanproof.checker.toolchain import lean_package
 from pytest_leanproof.gate.decide import is_approved
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
-from pytest_leanproof.reprove.agent.checks import CLIMBING
+from pytest_leanproof.reprove.agent.checks import CLIMBING, standing_approval
 from pytest_leanproof.reprove.agent.prompts import cut, fenced, prompt
 from pytest_leanproof.reprove.agent.scratch import Files
 from pytest_leanproof.reprove.agent.workbench import Workbench
@@ -101,10 +101,9 @@ def _edits(evidence: Evidence) -> str:
 
 
 def _claim_line(evidence: Evidence, claim: ClaimEvidence) -> str:
-    approval = evidence.pin.approvals.get(claim.name)
     if claim.statement:
         state = "approved" if is_approved(evidence, claim) else "stated, and waits for approval"
-    elif approval and approval.python == claim.python:
+    elif approval := standing_approval(evidence, claim):
         state = f"its approved statement is missing. Restore it:\n{fenced(approval.statement)}"
     else:
         state = "has no statement yet"

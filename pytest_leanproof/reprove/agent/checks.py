@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from pytest_leanproof.gate.decide import decide, is_approved
-from pytest_leanproof.gate.evidence import Evidence
+from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import Problem
 from pytest_leanproof.reprove.agent.policy import Policy
+from pytest_leanproof.reprove.automation.blocks import block_named
 from pytest_leanproof.reprove.job import Job
+from pytest_leanproof.store.pin import Approval
 
 CLIMBING = ("state", "model", "prove")
 _FAULTS_OF_MODEL = ("differs", "panic", "stuck")
@@ -103,10 +105,25 @@ def obstacle(evidence: Evidence) -> str | None:
     for name, claim in evidence.claims.items():
         if claim.info.is_bounded and claim.statement and claim.obstacle:
             return f"the bounded claim {name} cannot be evaluated"
-    approved = [name for name, claim in evidence.claims.items() if is_approved(evidence, claim)]
-    if approved and not evidence.signature_fits:
-        return f"a new Sig would change the approved statement of {', '.join(approved)}"
+    if outgrown := [name for name, c in evidence.claims.items() if _is_outgrown(evidence, c)]:
+        return f"a new Sig changes the approved statement of {', '.join(outgrown)}: restate it"
     return None
+
+
+def standing_approval(evidence: Evidence, claim: ClaimEvidence) -> Approval | None:
+    """The claim's approval, unless its Python has changed since."""
+    approval = evidence.pin.approvals.get(claim.name)
+    return approval if approval and approval.python == claim.python else None
+
+
+def _is_outgrown(evidence: Evidence, claim: ClaimEvidence) -> bool:
+    """Whether no statement that fits the function could be the approved one."""
+    if (approval := standing_approval(evidence, claim)) is None:
+        return False
+    if claim.statement:
+        return not evidence.signature_fits
+    then, now = (block_named(t or "", "Sig") for t in (approval.statement, evidence.texts.spec))
+    return bool(then and now and not now.text.strip().endswith(then.text.strip()))
 
 
 def is_unfinished(job: Job, policy: Policy) -> bool:
@@ -116,10 +133,9 @@ def is_unfinished(job: Job, policy: Policy) -> bool:
 
 def changed_statements(evidence: Evidence) -> list[str]:
     """Those whose Lean has changed since approval, although their Python has not."""
-    pairs = ((claim, evidence.pin.approvals.get(name)) for name, claim in evidence.claims.items())
     return [
-        claim.name
-        for claim, approval in pairs
-        if approval and approval.python == claim.python
-        if claim.statement and claim.statement.meaning != approval.meaning
+        name
+        for name, claim in evidence.claims.items()
+        if claim.statement and standing_approval(evidence, claim)
+        if not is_approved(evidence, claim)
     ]

@@ -101,7 +101,9 @@ class _Conversation:
             raise
         except Exception as error:  # the SDK also raises plain `Exception`
             # Ctrl-C reaches Claude Code too, which may end before the run has taken note.
-            time.sleep(0.2)
+            deadline = time.monotonic() + 2
+            while time.monotonic() < deadline and not self.session.must_stop():
+                time.sleep(0.05)
             if not self.session.must_stop():
                 said = " ".join(" ".join([str(error), *self._stderr]).split())
                 raise AgentUnavailable(f"Claude Code failed: {said[:300]}") from error
@@ -183,6 +185,8 @@ class _Conversation:
     def _conclude(self, result: sdk.ResultMessage) -> None:
         self._silence = None
         self.dollars = max(self.dollars, result.total_cost_usd or 0)
+        if (result.terminal_reason or "").startswith("aborted"):
+            raise InterruptedError("its turn was interrupted")
         # A failure of the API arrives as a success that is an error. A limit has its own subtype.
         cut_short = result.stop_reason in ("max_tokens", "refusal") or _TOO_LONG in str(
             result.result

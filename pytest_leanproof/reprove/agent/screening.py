@@ -2,6 +2,7 @@
 
 from pytest_leanproof.checker.loaded import Loaded
 from pytest_leanproof.gate.evidence import Evidence
+from pytest_leanproof.reprove.agent.checks import standing_approval
 from pytest_leanproof.reprove.agent.feedback import in_scratch
 from pytest_leanproof.reprove.agent.scratch import Files, Refused
 from pytest_leanproof.reprove.agent.workbench import Workbench, texts_of
@@ -11,10 +12,9 @@ def fixed_statements(evidence: Evidence) -> dict[str, str]:
     """The meaning of each statement that is not the agent's to write."""
     meanings = {}
     for name, claim in evidence.claims.items():
-        approval = evidence.pin.approvals.get(name)
         if claim.statement and evidence.signature_fits:
             meanings[name] = claim.statement.meaning
-        elif approval and approval.python == claim.python:
+        elif approval := standing_approval(evidence, claim):
             meanings[name] = approval.meaning
     return meanings
 

@@ -31,6 +31,7 @@ ROLES = {name: role for role, name in FILE_NAMES.items() if role != "pin"}
 _MOST_RUN = 50
 _SAMPLE = 300
 _MOST_CHANGES = 3
+_MOST_FRESH_ROUNDS = 8
 
 
 def files_of(texts: Texts) -> Files:
@@ -49,6 +50,7 @@ class Workbench:
         self.inputs: dict[str, None] = {}
         self._last: tuple[tuple[Texts, int], Evidence] | None = None
         self._confirmed: set[str] = set()
+        self._fresh_rounds = 1
         self._remember_findings(job.evidence)
 
     def remember(self, cases: Iterable[Wire]) -> None:
@@ -81,9 +83,12 @@ class Workbench:
         evidence = self.examine(texts)
         if not checks.agrees(evidence) or evidence.loaded.model_meaning in self._confirmed:
             return evidence
-        fresh = self.examine(texts, seed=secrets.randbits(63))
-        if not checks.agrees(fresh):
-            return fresh
+        for _ in range(self._fresh_rounds):
+            fresh = self.examine(texts, seed=secrets.randbits(63))
+            if not checks.agrees(fresh):
+                # One search missed what another found, so a later one may miss it too.
+                self._fresh_rounds = min(2 * self._fresh_rounds, _MOST_FRESH_ROUNDS)
+                return fresh
         self._confirmed.add(evidence.loaded.model_meaning)
         broken = (name for name, claim in fresh.claims.items() if claim.counterexample)
         return evidence if all(evidence.claims[name].counterexample for name in broken) else fresh

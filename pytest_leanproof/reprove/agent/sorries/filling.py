@@ -96,6 +96,7 @@ class Filling(Task):
                 self.records.remember("attempt", self.target.text, "\n\n".join(new))
             return Judgement("sorry", said.splitlines()[0][:110], said)
         if final:
+            self.records.keep({f"replaced/{self.name}": self.original.text})
             self.file.save(found)
         return Judgement(None, "proved")
 
