@@ -83,7 +83,7 @@ FORMS = {
         rows[I % 2].append(I)
         rows[0] = L; rows[0][0] += I; $I, *$L = L; assert B; $L, $L = $L, $L; push($L, I)
         rows = [L] * 2; rows = [L, L]; g = (x + a for x in $L); $L = list(g); $L.reverse()
-        $I = I; $I -= I; $S += (S)[:2]; $L = list(L); $L = [I]; d[I] = I
+        $I = I; $I -= I; $S += (S)[:2]; $L = list(L); $L = [I]; d[I] = I; u = I; $I += u
     """,
 }
 LEAVES = {

@@ -34,7 +34,7 @@ DECLINED = {
     "one iterator in several places": ["return [iter(xs)] * 2  # <"],
     "an iterator that can raise": ["for n in map(int, s):  # <\n    break"],
     "a generator that reads n": ["n = 1\ng = (x + n for x in xs)\nn = 2\nreturn list(g)  # <"],
-    "not assigned on every path": ["for x in xs: pass\nreturn x  # <"],
+    "not assigned on every path": ["for row in rows: pass\nreturn len(row)  # <"],
     "may or may not have changed before the exception": [
         "n = 0\ntry:\n    for x in xs: n += 9 // x\nexcept Exception:\n    return n  # <"
     ],

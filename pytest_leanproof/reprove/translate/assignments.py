@@ -94,7 +94,7 @@ def _unpack(cx: Context, targets: Sequence[ast.expr], value: Value) -> None:
     value = cx.reusable(not_none(cx, value), "pair")
     parts = parts_of(value)
     if parts is None:
-        parts = _taken_apart(cx, value, len(targets), star)
+        parts = taken_apart(cx, value, len(targets), star)
     elif len(parts) != len(targets) if star is None else len(parts) < len(targets) - 1:
         cx.throw(ValueError)
     elif star is not None:
@@ -108,7 +108,7 @@ def _unpack(cx: Context, targets: Sequence[ast.expr], value: Value) -> None:
         bind_target(cx, target.value if isinstance(target, ast.Starred) else target, part)
 
 
-def _taken_apart(cx: Context, value: Value, count: int, star: int | None) -> list[Value]:
+def taken_apart(cx: Context, value: Value, count: int, star: int | None) -> list[Value]:
     if isinstance(value, Lazy) and star is None and value.raises != {ValueError}:
         raise Declined("unpacking an iterator that can raise")
     items = cx.reusable(items_of(cx, value, drain=True, any_order=count == 1), "items")

@@ -169,11 +169,8 @@ def equal(cx: Context, a: Value, b: Value) -> Value:
         return equal(cx, a, b)
     if left in _NUMBERS and right in _NUMBERS:
         return _numbers(cx, a, b, "=")
-    if (
-        left.name == right.name
-        and left.name in ("set", "dict")
-        and not _is_ordered_dict(left, right)
-    ):
+    are_dicts = left.name == right.name == "dict" and dict in (left.cls, right.cls)
+    if are_dicts or (left.is_set_like and right.is_set_like):
         x, y = unordered(a, b)
         return Term(f"Py.Set.same {x.typed} {y.argument}", BOOL)
     raise Declined(f"== between {left} and {right}")
@@ -183,10 +180,6 @@ def _is_ordinary(kind: Kind) -> bool:
     return all(
         not each.declared or kinds.has_plain_equality(each) for each in kinds.alternatives(kind)
     )
-
-
-def _is_ordered_dict(left: Kind, right: Kind) -> bool:
-    return left.name == "dict" and not (left.cls is dict or right.cls is dict)
 
 
 def unordered(a: Value, b: Value) -> tuple[Term, Term]:
@@ -220,6 +213,10 @@ def _numbers(cx: Context, a: Value, b: Value, symbol: str) -> Value:
 def _ordered(cx: Context, op: type, a: Value, b: Value) -> Value:
     symbol, function = _ORDERS[op]
     a, b = enum_value(cx, not_none(cx, a)), enum_value(cx, not_none(cx, b))
+    if is_union(a):
+        return by_cases(cx, a, lambda case: _ordered(cx, op, case, b))
+    if is_union(b):
+        return by_cases(cx, b, lambda case: _ordered(cx, op, a, case))
     if (folded := fold(cx, function, [a, b])) is not None:
         return folded
     left, right = kind_of(a), kind_of(b)
@@ -229,7 +226,7 @@ def _ordered(cx: Context, op: type, a: Value, b: Value) -> Value:
         if is_infinite and left != right:
             return static(function(*known))
         return _numbers(cx, a, b, symbol)
-    if left.name == right.name == "set":
+    if left.is_set_like and right.is_set_like:
         x, y = unordered(*((a, b) if symbol in "<≤" else (b, a)))
         within = subset(x, y)
         return within if symbol in "≤≥" else connect([within, negation(subset(y, x))], either=False)

@@ -79,6 +79,7 @@ class Context:
         self.log = Log()
         self.calls: list[Activation] = []
         self.try_depth = 0
+        self.perhaps_unbound: frozenset[str] = frozenset()
         self.serial = itertools.count(1)
         self._steps = 0
 

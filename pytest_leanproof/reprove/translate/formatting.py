@@ -75,6 +75,10 @@ def to_text(cx: Context, value: Value, *, as_repr: bool = False) -> Value:
 
 def formatted(cx: Context, value: Value, specification: str, width: Value | None = None) -> Value:
     """`format(value, specification)`. A `width` that is not constant stands there as `{}`."""
+    if is_union(value):
+        return by_cases(cx, value, lambda case: formatted(cx, case, specification, width))
+    if is_none(value) and specification:
+        cx.throw(TypeError)
     kind = kind_of(value)
     if kind.name == "enum" and width is None:
         return by_member(cx, term_of(value), "format", lambda member: format(member, specification))

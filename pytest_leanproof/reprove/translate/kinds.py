@@ -95,6 +95,10 @@ class Kind:
         return any(each.is_mutable for each in self.members())
 
     @property
+    def is_set_like(self) -> bool:
+        return self.name == "set" or self.cls is abc.KeysView
+
+    @property
     def is_view(self) -> bool:
         """An iterator or a view of a dict: it follows later changes to what it was made from."""
         return self.cls in (abc.Iterator, abc.KeysView, abc.ValuesView, abc.ItemsView)
@@ -150,6 +154,11 @@ def option_of(item: Kind) -> Kind:
     if item == NEVER:
         return NONE
     return item if item.name in ("option", "none") else Kind("option", of=(item,))
+
+
+def perhaps_unbound(item: Kind) -> Kind:
+    """Of a variable that is not assigned on every path. Reading it can raise."""
+    return Kind("option", UnboundLocalError, (item,))
 
 
 def kind_of_type(found: PyType) -> Kind:

@@ -35,8 +35,10 @@ from pytest_leanproof.reprove.translate.values import (
     Unusable,
     Value,
     describe,
+    is_perhaps_unbound,
     leaves,
     sharing_of,
+    unbound,
 )
 
 
@@ -48,11 +50,22 @@ class Slot:
     steps: tuple[int, ...]
     variable: Term
 
-    def value_in(self, env: Env) -> Value:
-        value = env[self.key]
+    def value_in(self, env: Env) -> Term:
+        value, kind = env.get(self.key, unbound(self.key)), self.variable.kind
+        if is_perhaps_unbound(self.variable) and not is_perhaps_unbound(value):
+            code = (
+                "none"
+                if isinstance(value, Unusable)
+                else f"some {coerce(value, kind.item).argument}"
+            )
+            return Term(code, kind, needs_type=True)
         for step in self.steps:
             value = (parts_of(value) or [])[step]
-        return value
+        return coerce(value, kind)
+
+
+def _may_lack(env: Env, key: Key) -> bool:
+    return key not in env or is_perhaps_unbound(env[key])
 
 
 class Merged:
@@ -71,15 +84,27 @@ class Merged:
         self.lost_precision = False
         self._aliases: dict[tuple[Value, ...], Term] = {}
         for key in dict.fromkeys(key for env in envs for key in env):
-            unbound = Unusable(f"{key[1]}, which is not assigned on every path to here")
-            column = [env.get(key, unbound) for env in envs]
+            column = [env.get(key, unbound(key)) for env in envs]
             column = _without_narrowing(column, base.get(key))
             if all(each == base.get(key) for each in column):
                 self.env[key] = _with_sharing(base[key], column)
             elif is_dead and is_dead(key):
-                self.env[key] = unbound
+                self.env[key] = Unusable(unbound(key).reason)
+            elif key[1] in cx.perhaps_unbound and any(_may_lack(env, key) for env in envs):
+                self.env[key] = self._merge_unbound(key, [env[key] for env in envs if key in env])
             else:
                 self.env[key] = self._merge(key, (), column)
+
+    def _merge_unbound(self, key: Key, bound: list[Value]) -> Value:
+        if not all(map(is_data, bound)):
+            return next((each for each in bound if isinstance(each, Unusable)), unbound(key))
+        held = (kind_of(each).item if is_perhaps_unbound(each) else kind_of(each) for each in bound)
+        kind = kinds.join_all(held)
+        if kind is None or kind.is_mutable:
+            return unbound(key)
+        variable = self._cx.variable(key[1], kinds.perhaps_unbound(kind))
+        self.slots.append(Slot(key, (), variable))
+        return variable
 
     def _merge(self, key: Key, steps: tuple[int, ...], column: list[Value]) -> Value:
         first = column[0]
@@ -95,11 +120,16 @@ class Merged:
             return Items(tuple(items), tuples[0].keywords)
         kind = None
         if all(map(is_data, column)):
-            kind = (kinds.union if key == VALUE else kinds.join_all)(map(kind_of, column))
+            held = list(map(kind_of, column))
+            numbers = {each for kind in held for each in kinds.alternatives(kind)} <= {
+                kinds.INT,
+                kinds.FLOAT,
+            }
+            kind = (kinds.union if key == VALUE or numbers else kinds.join_all)(held)
         if kind is None:
             self.lost_precision = True
-            held = " or ".join(dict.fromkeys(map(describe, column)))
-            return Unusable(f"{key[1]}, which can be {held} here")
+            names = " or ".join(dict.fromkeys(map(describe, column)))
+            return Unusable(f"{key[1]}, which can be {names} here")
         # Variables that hold the same object on every path still do.
         same_object = kind.is_mutable and all(sharing_of(each).own for each in column)
         if same_object and key != VALUE and tuple(column) in self._aliases:
@@ -123,7 +153,7 @@ class Merged:
         return codes[0] if len(codes) == 1 else f"({', '.join(codes)})"
 
     def handed_over(self, env: Env) -> Term:
-        parts = [coerce(slot.value_in(env), slot.variable.kind) for slot in self.slots]
+        parts = [slot.value_in(env) for slot in self.slots]
         return parts[0] if len(parts) == 1 else tuple_term(parts)
 
     def close(self, paths: Iterable[Path], *wrappers: str) -> None:

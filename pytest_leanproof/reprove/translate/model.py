@@ -19,7 +19,7 @@ from pytest_leanproof.reprove.translate.literals import coerce, record_term, ter
 from pytest_leanproof.reprove.translate.loops import Loop
 from pytest_leanproof.reprove.translate.merging import giving
 from pytest_leanproof.reprove.translate.recursion import Activation, CallsItself, active
-from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
+from pytest_leanproof.reprove.translate.refusal import Declined, ReadUnbound, Refusal
 from pytest_leanproof.reprove.translate.results import conform
 from pytest_leanproof.reprove.translate.text import after, scoped
 from pytest_leanproof.reprove.translate.tree import Done, render
@@ -61,11 +61,19 @@ def refusing(function: Callable[..., Any]) -> Iterator[None]:
 
 def translate_function(function: Callable[..., Any], signature: Signature) -> Model:
     """Raises Declined, with its `refusal` set."""
+    inline, perhaps_unbound = True, frozenset[str]()
     with refusing(function):
-        try:
-            return _translate(function, signature, inline=True)
-        except CallsItself:
-            return _translate(function, signature, inline=False)
+        while True:
+            cx = Context(signature.changing(()).declared())
+            cx.perhaps_unbound = perhaps_unbound
+            try:
+                return _translate(cx, function, signature, inline=inline)
+            except CallsItself:
+                inline = False
+            except ReadUnbound as read:
+                if read.name in perhaps_unbound:
+                    raise
+                perhaps_unbound |= {read.name}
 
 
 def passed(
@@ -80,8 +88,9 @@ def passed(
     return [value for each, value in pairs if not each.keyword_only], named
 
 
-def _translate(function: Callable[..., Any], signature: Signature, *, inline: bool) -> Model:
-    cx = Context(signature.changing(()).declared())
+def _translate(
+    cx: Context, function: Callable[..., Any], signature: Signature, *, inline: bool
+) -> Model:
     root, parameters = cx.path.hole, signature.parameters
     variables = [
         cx.variable(each.name, kind_of_type(each.type), temporary=True) for each in parameters

@@ -16,7 +16,7 @@ from pytest_leanproof.reprove.translate.values import Static, Term, Value, descr
 
 
 def is_union(value: Value | None) -> bool:
-    return isinstance(value, Term) and value.kind.name in ("option", "sum")
+    return isinstance(value, Term) and value.kind.name in ("option", "sum") and not value.kind.cls
 
 
 def is_none(value: Value) -> bool:

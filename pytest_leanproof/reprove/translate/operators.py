@@ -13,7 +13,7 @@ from pytest_leanproof.reprove.translate.folding import fold
 from pytest_leanproof.reprove.translate.formatting import percent_format
 from pytest_leanproof.reprove.translate.kinds import BOOL, FLOAT, INT
 from pytest_leanproof.reprove.translate.literals import coerce, kind_of, parts_of, static, term_of
-from pytest_leanproof.reprove.translate.narrowing import integer, not_none
+from pytest_leanproof.reprove.translate.narrowing import by_cases, integer, is_union, not_none
 from pytest_leanproof.reprove.translate.records import enum_value
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.tree import Unmodelled
@@ -85,6 +85,10 @@ def binary(cx: Context, op: type, a: Value, b: Value) -> Value:
     if symbol == "%" and isinstance(a, Static) and type(a.value) is str:
         return percent_format(cx, a.value, b)
     a, b = enum_value(cx, not_none(cx, a)), enum_value(cx, not_none(cx, b))
+    if is_union(a):
+        return by_cases(cx, a, lambda case: binary(cx, op, case, b))
+    if is_union(b):
+        return by_cases(cx, b, lambda case: binary(cx, op, a, case))
     if _is_cheap(symbol, a, b) and (folded := fold(cx, function, [a, b])) is not None:
         return folded
     if symbol == "*" and any(is_iterator(each) for both in (a, b) for each in leaves(both)):
@@ -203,7 +207,7 @@ def _collections(cx: Context, symbol: str, a: Value, b: Value) -> Term | None:
         and x.kind.cls is y.kind.cls
     ):
         return concatenated(x, y)
-    if left.name == right.name == "set" and symbol in _SETS:
+    if left.is_set_like and right.is_set_like and symbol in _SETS:
         return set_operation(_SETS[symbol], a, b)
     if left.cls is right.cls is dict and symbol == "|":
         return updated(term_of(a), term_of(b))
@@ -214,7 +218,8 @@ def set_operation(name: str, a: Value, b: Value) -> Term:
     x, y = unordered(a, b)
     if x.kind.holds_mutable:
         raise Declined(f"a set of {x.kind.item}")
-    return Term(f"Py.Set.{name} {x.typed} {y.argument}", kind_of(a).holding(x.kind.item))
+    cls = kind_of(a).cls if kind_of(a).name == "set" and not kind_of(b).is_view else set
+    return Term(f"Py.Set.{name} {x.typed} {y.argument}", kinds.set_of(x.kind.item, cls))
 
 
 def updated(mapping: Term, pairs: Term) -> Term:

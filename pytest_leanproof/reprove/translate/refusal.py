@@ -24,3 +24,11 @@ class Declined(Exception):
         super().__init__(construct)
         self.construct = construct
         self.refusal: Refusal | None = None
+
+
+class ReadUnbound(Declined):
+    """The translation can start again, this time keeping track of whether `name` is bound."""
+
+    def __init__(self, construct: str, name: str) -> None:
+        super().__init__(construct)
+        self.name = name

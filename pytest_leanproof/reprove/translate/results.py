@@ -14,7 +14,7 @@ from pytest_leanproof.reprove.translate.literals import (
     term_of,
     tuple_term,
 )
-from pytest_leanproof.reprove.translate.narrowing import not_none
+from pytest_leanproof.reprove.translate.narrowing import by_cases, is_union, not_none
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.tree import Unmodelled
 from pytest_leanproof.reprove.translate.values import Lazy, Term, Value
@@ -27,6 +27,8 @@ def conform(cx: Context, value: Value, declared: PyType) -> Term:
         value = items_of(cx, value, drain=True).retyped(value.kind)
     if kinds.NONE not in kinds.alternatives(target):
         value = not_none(cx, value, Unmodelled)
+    if is_union(value) and target.name not in ("sum", "option"):
+        return term_of(by_cases(cx, value, lambda case: _or_unmodelled(cx, case, declared)))
     parts = parts_of(value)
     is_whole = isinstance(value, Term) and value.kind == target
     if isinstance(declared, containers.TupleType) and parts and not is_whole:
@@ -40,6 +42,17 @@ def conform(cx: Context, value: Value, declared: PyType) -> Term:
         return _of_fixed_length(cx, term_of(value), target)
     term = term_of(value)
     return coerce(term.retyped(_as_declared(term.kind, declared)), target)
+
+
+def _or_unmodelled(cx: Context, value: Value, declared: PyType) -> Term:
+    if kind_of(value).name != kind_of_type(declared).name and kind_of(value).name in (
+        "int",
+        "float",
+        "str",
+        "bool",
+    ):
+        cx.throw(Unmodelled)
+    return conform(cx, value, declared)
 
 
 def _of_fixed_length(cx: Context, items: Term, target: Kind) -> Term:

@@ -138,6 +138,15 @@ class Unusable:
     """What a variable holds once reading it could not be translated faithfully."""
 
     reason: str = field(compare=False)
+    is_unbound: bool = field(default=False, compare=False)
+
+
+def unbound(key: Key) -> Unusable:
+    return Unusable(f"{key[1]}, which is not assigned on every path to here", is_unbound=True)
+
+
+def is_perhaps_unbound(value: Value) -> bool:
+    return isinstance(value, Term) and value.kind.cls is UnboundLocalError
 
 
 Value: TypeAlias = Term | Static | Items | Closure | Method | Lazy | Unusable

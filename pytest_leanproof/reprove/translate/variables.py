@@ -8,7 +8,7 @@ from collections import abc
 from pytest_leanproof.reprove.translate.context import EXPRESSIONS, Context
 from pytest_leanproof.reprove.translate.frames import VALUE
 from pytest_leanproof.reprove.translate.literals import is_data, term_of
-from pytest_leanproof.reprove.translate.refusal import Declined
+from pytest_leanproof.reprove.translate.refusal import Declined, ReadUnbound
 from pytest_leanproof.reprove.translate.sharing import UNTRACKED, Mark, Sharing, variable_mark
 from pytest_leanproof.reprove.translate.text import after, is_token
 from pytest_leanproof.reprove.translate.values import (
@@ -20,8 +20,10 @@ from pytest_leanproof.reprove.translate.values import (
     Term,
     Unusable,
     Value,
+    is_perhaps_unbound,
     leaves,
     sharing_of,
+    unbound,
 )
 
 
@@ -43,9 +45,14 @@ def is_iterator(value: Value) -> bool:
 
 
 def read(cx: Context, key: Key) -> Value:
-    value = cx.env.get(key, Unusable(f"{key[1]}, which is not assigned on every path to here"))
+    value = cx.env.get(key, unbound(key))
     if isinstance(value, Unusable):
-        raise Declined(value.reason)
+        raise ReadUnbound(value.reason, key[1]) if value.is_unbound else Declined(value.reason)
+    if isinstance(value, Term) and is_perhaps_unbound(value):
+        if key[0] != cx.frame.number:  # which class is raised then depends on Python's version
+            raise Declined(unbound(key).reason)
+        code = f"Py.orRaise {value.typed} .UnboundLocalError"
+        value = cx.bind(code, value.kind.item, UnboundLocalError, name=key[1])
     cx.log.reads.append(sharing_of(value).marks | {variable_mark(key)})
     return value
 

@@ -399,3 +399,29 @@ def cleaning_up(xs: list[int], n: int) -> list[int]:
 
 def mixed_tuple(n: int, s: str) -> bool:
     return any(isinstance(each, str) and each for each in (n, s, None))
+
+
+def perhaps_unbound(xs: list[int], n: int) -> int:
+    if n > 0:
+        step = 1
+    for x in xs:
+        if x > n:
+            break
+    return x + step if n > -3 else x
+
+
+def int_or_float(n: int, xs: list[int]) -> tuple[str, int]:
+    best = float("-inf")
+    for x in [n, *xs]:
+        best = max(best, x)
+    while n >= 1024:
+        n /= 1024
+    return f"{n:.1f}", best
+
+
+def keys_as_sets(a: dict[str, int], b: dict[str, int]) -> tuple[list[str], bool, bool]:
+    return sorted(a.keys() | b.keys()), a.keys() <= b.keys(), a.keys() == set(b)
+
+
+def query(s: str) -> dict[str, str]:
+    return dict(part.split("=") for part in s.split("&") if part)

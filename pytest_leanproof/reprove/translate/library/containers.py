@@ -7,11 +7,12 @@ from collections import abc
 from collections.abc import Callable
 
 from pytest_leanproof.reprove.translate import kinds
+from pytest_leanproof.reprove.translate.assignments import taken_apart
 from pytest_leanproof.reprove.translate.comparisons import searched, subset, unordered
 from pytest_leanproof.reprove.translate.comprehensions import NOTHING, as_dict, as_list
 from pytest_leanproof.reprove.translate.conditions import FALSE, relation
 from pytest_leanproof.reprove.translate.context import FUNCTIONS, METHODS, MUTATORS, Context
-from pytest_leanproof.reprove.translate.iteration import items_of
+from pytest_leanproof.reprove.translate.iteration import item_function, items_of, lazily, mapped
 from pytest_leanproof.reprove.translate.iterators import found_or, optional_item
 from pytest_leanproof.reprove.translate.kinds import INT
 from pytest_leanproof.reprove.translate.library.iterables import sorted_items
@@ -228,6 +229,18 @@ def _update(cx: Context, place: Place, source: Value, /) -> Value:
     return _changed(cx, place, updated(place.term(cx), pairs).made_from(pairs))
 
 
+def _as_pairs(cx: Context, source: Value) -> Term:
+    if kind_of(source).name != "list" or kind_of(source).item.name != "list":
+        return as_list(cx, source)
+
+    def pair(item: Term) -> Value:
+        return Items(tuple(taken_apart(cx, item, 2, None)))
+
+    return as_list(
+        cx, lazily(cx, source, lambda items: mapped(items, item_function(cx, items, pair)))
+    )
+
+
 @FUNCTIONS(dict)
 def _dict(cx: Context, source: Value = NOTHING, /, **keywords: Value) -> Value:
     if kind_of(source).name == "dict":
@@ -235,7 +248,7 @@ def _dict(cx: Context, source: Value = NOTHING, /, **keywords: Value) -> Value:
             term_of(source).retyped(kinds.Kind("dict", dict, kind_of(source).of)).made_from(source)
         )
     else:
-        found = as_dict(cx, as_list(cx, source))
+        found = as_dict(cx, _as_pairs(cx, source))
     if not keywords:
         return found
     pairs = items_of(
