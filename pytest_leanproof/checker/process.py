@@ -40,7 +40,7 @@ class Stopped(Exception):
 class CheckerProcess:
     def __init__(self, toolchain: Toolchain) -> None:
         # An empty folder and next to no environment: Lean has no business with either.
-        self._scratch = tempfile.TemporaryDirectory(prefix="leanproof-lean-")
+        self._scratch = tempfile.TemporaryDirectory(prefix="leanproof-", ignore_cleanup_errors=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         libraries = os.pathsep.join([os.path.join(toolchain.prefix, "bin"), os.defpath])
         kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
@@ -55,6 +55,8 @@ class CheckerProcess:
             )
         except OSError as error:
             raise LeanProofError(f"cannot start Lean: {error}\nRun: leanproof setup") from error
+        if os.name == "posix":  # nothing is then left behind, however the run ends
+            self._scratch.cleanup()
         self._usage = psutil.Process(self._process.pid)
         self._resident = 0
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()

@@ -185,3 +185,11 @@ def test_what_a_claim_reaches_and_its_domain_are_approved_with_it(project, old, 
     project.pin()
     project.edit("m.py", old, new)
     project.pytest("--reprove").expect("unapproved", "changed in Python")
+
+
+def test_a_proof_that_needs_too_much_memory_is_unproved(shop):
+    greedy = "example : (List.range (10 ^ 9)).foldl max 0 = 1 := by decide +kernel"
+    unlimited = "set_option maxHeartbeats 0\nset_option maxRecDepth 1000000000\n"
+    shop.edit(PROOFS, "theorem", f"{unlimited}{greedy}\ntheorem")
+    run = shop.pytest("-o", "leanproof_proof_megabytes=700")
+    run.expect("unproved", f"{PROOFS}:8:", "past the limit of 700 MB")

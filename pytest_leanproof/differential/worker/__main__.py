@@ -4,6 +4,7 @@ import gc
 import mmap
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -75,6 +76,11 @@ class Server:
     def pytest_runtestloop(self) -> bool:
         return True
 
+    def tidy_up(self) -> None:
+        """pytest does this, unless it was killed."""
+        if os.getppid() != self.parent:
+            shutil.rmtree(os.path.dirname(self.scratch), ignore_errors=True)
+
     def _next(self) -> Any:
         try:
             return pickle.load(self.requests)
@@ -88,6 +94,7 @@ class Server:
         def watch() -> None:
             while not ended.wait(0.2):
                 if os.getppid() != self.parent:
+                    self.tidy_up()
                     os.killpg(0, signal.SIGKILL)
 
         watcher = threading.Thread(target=watch)
@@ -136,7 +143,10 @@ def main() -> None:
         "-s",
         "--assert=plain",
     ]
-    pytest.main([*server.launch.pytest_arguments, *quiet], plugins=[server])
+    try:
+        pytest.main([*server.launch.pytest_arguments, *quiet], plugins=[server])
+    finally:
+        server.tidy_up()
 
 
 if __name__ == "__main__":
