@@ -9,7 +9,7 @@ from pytest_leanproof.differential.types import Wire
 
 _EDGES = (17, 64, 256, 1 << 11, 1 << 14, 1 << 17, 1 << 21, 1 << 26, 1 << 33, 1 << 63)
 
-# An argument's position, whether it is negative, and how many of the edges it is past.
+# An argument's position, whether it is below one, and how many of the edges it is past.
 SizeClass = tuple[int, bool, int]
 
 
@@ -22,8 +22,10 @@ class Costs:
     def _classes(self, case: Wire) -> list[SizeClass]:
         found = []
         for at, (kind, wire) in enumerate(zip(self.arguments.items, case, strict=True)):
-            if rank := bisect.bisect(_EDGES, kind.magnitude(wire)):
-                found.append((at, (kind.measure(wire) or 0) < 0, rank))
+            rank = bisect.bisect(_EDGES, kind.magnitude(wire))
+            low = type(wire) is int and wire <= 0
+            if rank or low:  # a loop may never end for numbers below one, however small
+                found.append((at, low, rank))
         return found
 
     def note_finished(self, cases: list[Wire]) -> None:
@@ -35,10 +37,10 @@ class Costs:
         """Blames the sizes with the worst record, and larger ones that have none yet."""
         classes = self._classes(case)
         least = min((self._finished[each] for each in classes), default=0)
-        for at, negative, rank in (each for each in classes if self._finished[each] <= least):
+        for at, low, rank in (each for each in classes if self._finished[each] <= least):
             for larger in range(rank, len(_EDGES) + 1):
-                if larger == rank or not self._finished[at, negative, larger]:
-                    self._wasted[at, negative, larger] += weight
+                if larger == rank or not self._finished[at, low, larger]:
+                    self._wasted[at, low, larger] += weight
 
     def admits(self, case: Wire, draw: Draw) -> bool:
         for each in self._classes(case) if self._wasted else ():

@@ -8,9 +8,10 @@ from pytest_leanproof.checker.client import NoAnswer
 from pytest_leanproof.differential.client import RealCode
 from pytest_leanproof.differential.messages import Abnormal
 from pytest_leanproof.differential.outcomes import describe
+from pytest_leanproof.differential.overruns import LONG_BUDGET
 from pytest_leanproof.differential.shrink import shrink, size
 from pytest_leanproof.differential.signature import Signature
-from pytest_leanproof.differential.trial import LONG_BUDGET, Kind, Observation, Trial
+from pytest_leanproof.differential.trial import Kind, Observation, Trial
 from pytest_leanproof.differential.types import Wire
 
 # The function in a new process, with another seed for `hash`.
@@ -29,6 +30,7 @@ class Finding:
     differs, hang, mistyped   the code does not do what the model does
     panic, stuck              the model panics, or gives no answer on a small input
     broken, assumption        `claim` is false, or its `assuming` raised
+    no condition              `claim` gave something that is neither true nor false
     effect, fatal, unsteady   the code acts, ends Python, or gives two answers
     """
 

@@ -14,7 +14,7 @@ RAISED, RETURNED = 0, 1
 # The exception of a model that gave up on a loop or a recursion: `Py.Exception.outOfFuel`.
 OUT_OF_FUEL = "<out of fuel>"
 # What a claim says of one input. The checker uses the first three too.
-UNMET, HOLDS, BROKEN, BAD_ASSUMPTION = 0, 1, 2, 3
+UNMET, HOLDS, BROKEN, BAD_ASSUMPTION, NO_CONDITION = range(5)
 
 # How far a comparison was from flipping: a difference, or the two strings that it compared.
 Distance = int | float | tuple[str, str]

@@ -1,5 +1,6 @@
 """Chooses inputs: at random, at constants, at the edges of comparisons, and near new paths."""
 
+import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,10 +12,13 @@ from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.solver import approach
 from pytest_leanproof.differential.trial import Observation, Trial
 from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.differential.types.finite import every_value
 from pytest_leanproof.differential.types.scalars import BytesType
 
 _FIRST_BATCH = 300
 _BATCH = 1000
+_LARGEST_WHOLE = 200_000
+_DEAR = range(2000, 500_000)
 _MOST_PATHS = 300
 _MOST_BOUNDARIES = 12
 # Attempts on a comparison. Those that fail are followed by more, from other inputs.
@@ -36,6 +40,7 @@ class Search:
     def run(self, first: Sequence[Wire]) -> None:
         trial = self.trial
         self._try(list(first), measured=True, required=True)
+        self._try(every_value(self.kind, min(trial.wanted, _LARGEST_WHOLE)) or [], measured=True)
         self._try(
             [self.kind.simplest(), *self._fresh(min(_FIRST_BATCH, trial.wanted // 4))],
             measured=True,
@@ -51,6 +56,24 @@ class Search:
             # A thousand draws that bring next to nothing new: there is little else to try.
             idle = idle + 1 if trial.tried - before < 3 else 0
         trial.exhausted = idle >= 2
+        if trial.costly and not trial.is_stopped:
+            self._pass_dear_constants()
+
+    def _pass_dear_constants(self) -> None:
+        """A threshold in the code is worth crossing, also where that takes more than the budget."""
+        dear = [each for each in self.draw.constants.ints if _DEAR.start <= abs(each) < _DEAR.stop]
+        base = min(self._corpus, key=lambda case: abs(self.kind.magnitude(case) - 3), default=[])
+        numbers = (
+            [leaf for leaf in leaves(self.kind, base, 4) if leaf.kind.shape() == "Int"]
+            if base
+            else []
+        )
+        for constant, leaf, step in itertools.product(dear[:3], numbers, (1, 0)):
+            case = with_part(
+                self.kind, base, leaf.path, leaf.kind.with_measure(leaf.wire, constant + step)
+            )
+            if repr(case) not in self.trial.known:
+                self.trial.try_patiently(case)
 
     def boundaries(self) -> list[str]:
         """Inputs at the edges of conditions that random inputs would seldom meet."""

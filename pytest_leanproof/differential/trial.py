@@ -13,7 +13,7 @@ from pytest_leanproof.differential.draw import Draw
 from pytest_leanproof.differential.messages import (
     BAD_ASSUMPTION,
     BROKEN,
-    OUT_OF_FUEL,
+    NO_CONDITION,
     RETURNED,
     UNMET,
     Abnormal,
@@ -21,7 +21,7 @@ from pytest_leanproof.differential.messages import (
     Budget,
     Distance,
 )
-from pytest_leanproof.differential.shrink import shrink
+from pytest_leanproof.differential.overruns import LONG_BUDGET, SMALL, Overruns
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.containers import SetType
@@ -31,15 +31,12 @@ Model = Callable[[Sequence[Wire]], list[Wire]]
 # A kind of finding, and the claim that it is about, if any.
 Kind = tuple[str, str]
 
-LONG_BUDGET = Budget(steps=5_000_000, seconds=3)
-_MOST_STEPS = 2_000_000
 _MOST_REMEMBERED = 30_000
 _MOST_SUSPECTS = 200
-_MOST_HANG_CHECKS = 6
 _MOST_MODEL_RESTARTS = 12
-_SMALL, _MODEST, _REACHABLE = 16, 100, 10_000
 # After these, more inputs would only do harm or repeat the news.
 _FINAL = ("effect", "fatal", "hang", "stuck")
+_CLAIM_FINDINGS = {BROKEN: "broken", BAD_ASSUMPTION: "assumption", NO_CONDITION: "no condition"}
 
 
 class Observation(NamedTuple):
@@ -84,10 +81,10 @@ class Trial:
         # The inputs that were compared, in order, by their `repr`.
         self.known: dict[str, Observation] = {}
         self._seen: set[int] = set()
-        self._costs = Costs(self.arguments)
+        self.costs = Costs(self.arguments)
         self._deadline = time.monotonic() + allowance.seconds
-        self._checked_paths: set[frozenset[int]] = set()
-        self._small_costly = self._model_restarts = 0
+        self._overruns = Overruns(self)
+        self._model_restarts = 0
         self._unordered = any(isinstance(kind, SetType) for kind in signature.result().walk())
 
     @property
@@ -116,7 +113,7 @@ class Trial:
         results: dict[str, Observation] = {}
         while pending and not (self.is_stopped if required else self.is_over):
             admitted = [
-                (k, c) for k, c in pending.items() if required or self._costs.admits(c, self.draw)
+                (k, c) for k, c in pending.items() if required or self.costs.admits(c, self.draw)
             ]
             batch = admitted if required else admitted[: self.remaining]
             pending = dict(admitted[len(batch) :])
@@ -137,16 +134,14 @@ class Trial:
                 results[key] = seen
                 if self._record(key, seen):
                     finished.append(case)
-            self._costs.note_finished(finished)
+            self.costs.note_finished(finished)
         return [results.get(key) or self.known.get(key) for key in keys]
 
     def execute_aside(self, cases: list[Wire]) -> list[Observation | None]:
         """Like `execute`, for calls that a claim makes. They leave the count of cases alone."""
         counts = self.compared, self.tried, self.costly, self.met.copy()
         affordable = [
-            case
-            for case in cases
-            if repr(case) in self.known or self._costs.admits(case, self.draw)
+            case for case in cases if repr(case) in self.known or self.costs.admits(case, self.draw)
         ]
         # What is no longer remembered must run again.
         self._seen.difference_update(
@@ -207,7 +202,7 @@ class Trial:
             for at, case in enumerate(cases)
         ]
         for at in batch.wavering:
-            self._suspect(("wavering", ""), observed[at])
+            self.suspect(("wavering", ""), observed[at])
         return observed
 
     def agrees(self, seen: Observation) -> bool:
@@ -231,23 +226,24 @@ class Trial:
         elif seen.modelled is not None and not self.agrees(seen):
             yield "differs", ""
         for name, code in seen.claims.items():
-            if code in (BROKEN, BAD_ASSUMPTION):
-                yield "broken" if code == BROKEN else "assumption", name
+            if code in _CLAIM_FINDINGS:
+                yield _CLAIM_FINDINGS[code], name
 
-    def _suspect(self, kind: Kind, seen: Observation) -> None:
+    def suspect(self, kind: Kind, seen: Observation) -> None:
         if len(self.suspects[kind]) < _MOST_SUSPECTS:
             self.suspects[kind].append(seen)
 
     def _record(self, key: str, seen: Observation) -> bool:
         """True if the case counts as compared."""
         for kind in self.kinds(seen):
-            self._suspect(kind, seen)
+            self.suspect(kind, seen)
         if type(seen.outcome) is Abnormal:
             self.changed_arguments.update(
                 seen.outcome.names if seen.outcome.kind == "changed" else ()
             )
             if seen.outcome.kind in ("costly", "slow"):
-                self._too_costly(seen, seen.outcome)
+                self.costly += 1
+                self._overruns.note(seen, seen.outcome)
             if seen.outcome.kind == "outside":  # a constructor's refusals need no model
                 self.hits |= seen.path
             if not _is_comparable(seen.outcome):
@@ -255,9 +251,9 @@ class Trial:
         if type(seen.modelled) is NoAnswer and seen.modelled.kind == "exhausted":
             self.costly += 1
             self._model_restarts += 1
-            self._costs.note_costly(seen.case, 300)
-            if self.arguments.magnitude(seen.case) <= _SMALL:
-                self._suspect(("stuck", ""), seen)
+            self.costs.note_costly(seen.case, 300)
+            if self.arguments.magnitude(seen.case) <= SMALL:
+                self.suspect(("stuck", ""), seen)
             return False
         self.compared += 1
         self.hits |= seen.path
@@ -267,57 +263,14 @@ class Trial:
             self.known[key] = seen
         return True
 
-    def _too_costly(self, seen: Observation, outcome: Abnormal) -> None:
-        self.costly += 1
-        self._costs.note_costly(
-            seen.case, 100 if outcome.kind == "slow" else 4 if outcome.detail else 1
-        )
-        magnitude = self.arguments.magnitude(seen.case)
-        self._small_costly += magnitude <= _SMALL
-        counted = outcome.kind == "costly" and not outcome.detail
-        worth_a_look = counted or magnitude <= (_SMALL if outcome.kind == "slow" else _MODEST)
-        fresh = (
-            seen.path not in self._checked_paths and len(self._checked_paths) < _MOST_HANG_CHECKS
-        )
-        if worth_a_look and fresh and not self.is_stopped:
-            self._checked_paths.add(seen.path)
-            self._check_for_hang(seen.case, shrinks=outcome.kind == "costly")
-        if counted and self._small_costly > 10 + self.compared and self.budget.steps < _MOST_STEPS:
-            # Even small inputs are costly, so the function simply has much to do.
-            self.budget = Budget(self.budget.steps * 10, self.budget.seconds * 2)
-            self._small_costly = 0
-            self._costs.forget()
-
-    def _check_for_hang(self, case: Wire, *, shrinks: bool) -> None:
-        """
-        Where cost grows with size, the smallest costly input is only just over the budget, and a
-        larger budget sees it through. An endless loop stays endless.
-        """
-
-        def still_costly(cases: list[Wire]) -> list[bool]:
-            outcomes = self.code.run(cases, self.budget, guided=True).outcomes
-            return [getattr(each, "kind", "") == "costly" for each in outcomes]
-
-        case = shrink(self.arguments, case, still_costly) if shrinks else case
-        if self.arguments.magnitude(case) > _REACHABLE:
-            return
+    def try_patiently(self, case: Wire) -> Observation:
+        """Gives one input a far larger budget. It is not counted among the cases."""
         [seen] = self.observe([case], guided=True, budget=LONG_BUDGET)
-        outcome = seen.outcome
-        if getattr(outcome, "kind", "") not in ("costly", "slow"):
-            if type(seen.modelled) is not NoAnswer:
-                self.hits |= seen.path
-            for kind in self.kinds(seen):
-                self._suspect(kind, seen)
-        elif self.model and (not outcome.detail or self.arguments.magnitude(case) <= _MODEST):
-            [answer] = self.model([case])
-            # A model that also gives a huge value may well agree.
-            if (
-                type(answer) is list
-                and len(text := repr(answer)) < 10_000
-                and "too large" not in text
-                and OUT_OF_FUEL not in text
-            ):
-                self._suspect(("hang", ""), seen._replace(modelled=answer))
+        if _is_comparable(seen.outcome) and type(seen.modelled) is not NoAnswer:
+            self.hits |= seen.path
+        for kind in self.kinds(seen):
+            self.suspect(kind, seen)
+        return seen
 
 
 def _is_comparable(outcome: Wire) -> bool:

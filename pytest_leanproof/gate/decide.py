@@ -1,6 +1,7 @@
 """The one place that decides. It reads the evidence, and runs nothing."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pytest_leanproof.gate import problems
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
@@ -12,6 +13,8 @@ def decide(evidence: Evidence, objections: Iterable[Problem] = ()) -> Verdict:
     found = sorted(
         [*_problems(evidence), *objections], key=lambda problem: STATUSES.index(problem.status)
     )
+    # It only needs saying what to do about a missing pin once nothing else is wrong.
+    found[1:] = [replace(p, remedy="") if p.status == "unpinned" else p for p in found[1:]]
     return Verdict(
         evidence.declaration.name,
         found[0].status if found else _passing_status(evidence),
@@ -81,12 +84,16 @@ def _model_problems(evidence: Evidence) -> Iterator[Problem]:
     texts, loaded = evidence.texts, evidence.loaded
     if texts.spec is None or texts.model is None or not evidence.pin.model:
         yield problems.unpinned(evidence)
-    if texts.spec is None or (_is_refused(evidence) and not loaded.runs):
+    if texts.spec is None:
         return
-    if loaded.signature_error is not None:
-        yield problems.unusable(evidence, "spec", loaded.signature_error)
-    elif not evidence.signature_fits:
+    if loaded.signature and not evidence.signature_fits:
         yield problems.signature_differs(evidence)
+    elif _is_refused(evidence) or any(
+        note.path == evidence.folder.file("model") for note in loaded.notes
+    ):
+        return  # these notes already fail the function, and say more
+    elif loaded.signature_error is not None:
+        yield problems.unusable(evidence, "spec", loaded.signature_error)
     elif texts.model is not None and loaded.model_error is not None:
         yield problems.unusable(evidence, "model", loaded.model_error)
 

@@ -47,7 +47,7 @@ class ClaimEvidence:
     obstacle: str | None = None
     # For `bounded=`: how many cases there are, and on how many the model is known to meet it.
     bounded: tuple[int, int] | None = None
-    # Only `approve` asks.
+    # Only `approve` and `--reprove` ask.
     can_be_broken: bool | None = None
 
 

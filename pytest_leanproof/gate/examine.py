@@ -44,7 +44,7 @@ def examine(
     for_review: bool = False,
     mutant: Mutant | None = None,
 ) -> Evidence:
-    """`texts` need not be the files on disk. `for_review` adds what only `approve` shows."""
+    """`texts` need not be the files on disk. `for_review` asks whether claims are too weak."""
     evidence = Evidence(declaration, folder, settings, texts, lean=bench.checker.toolchain.version)
     try:
         evidence.pin = folder.pin_in(texts)
@@ -175,6 +175,8 @@ class _Examination:
             self.evidence.findings.append(finding)
             return
         claim = self.evidence.claims[finding.claim]
+        if claim.info.is_bounded:  # its own cases are tried through its statement
+            return
         raised = f", and then the claim raised {finding.detail}" * bool(finding.detail)
         own = Counterexample(
             (), "", (finding.case,), modelled=finding.modelled * (not finding.model_agrees)

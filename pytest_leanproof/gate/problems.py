@@ -14,6 +14,13 @@ REPROVE = "run: pytest --reprove"
 _LONGEST_NOTE = 3000
 
 
+def _mend(evidence: Evidence) -> str:
+    by_hand = f"leanproof brief {evidence.declaration.name}"
+    return (
+        f"Run: pytest --reprove\nFor what that leaves to you or your coding agent, run: {by_hand}"
+    )
+
+
 def error(text: str) -> Problem:
     return Problem("error", text)
 
@@ -45,9 +52,7 @@ def lean_note(evidence: Evidence, note: Note) -> Problem:
         if len(note.message) < _LONGEST_NOTE
         else f"{note.message[:1000]}\n...\n{note.message[-1500:]}"
     )
-    remedy = (
-        "Remove it from the file." if note.status == "rejected" else f"Mend the file, or {REPROVE}"
-    )
+    remedy = "Remove it from the file." if note.status == "rejected" else _mend(evidence)
     return Problem(
         note.status, f"{note.path}:{note.line}: {text}", remedy, path=note.path, line=note.line
     )
@@ -72,9 +77,7 @@ def unpinned(evidence: Evidence) -> Problem:
 
 def unusable(evidence: Evidence, role: str, reason: str) -> Problem:
     path = evidence.folder.file(role)
-    return Problem(
-        "unproved", f"{path} cannot be used: {reason}", f"Mend the file, or {REPROVE}", path=path
-    )
+    return Problem("unproved", f"{path} cannot be used: {reason}", _mend(evidence), path=path)
 
 
 def signature_differs(evidence: Evidence) -> Problem:
@@ -89,7 +92,7 @@ def signature_differs(evidence: Evidence) -> Problem:
         f"  abbrev Sig := {evidence.signature.lean()}"
         + f"\nwith these constructors or fields, in this order:{types}"
         * bool(types),
-        f"Change Spec.lean and Model.lean to fit, or {REPROVE}",
+        _mend(evidence),
         path=path,
         line=line,
     )
@@ -117,6 +120,16 @@ def finding(evidence: Evidence, found: Finding) -> Problem:
         case "assumption":
             said = f"claim {found.claim}: `assuming` raised {found.detail}\nfor {found.call}"
             what = "error", said, "Make `assuming` return False there."
+        case "no condition":
+            said = (
+                f"claim {found.claim} gives {found.detail or 'something else'}, not True or "
+                f"False\nfor {found.call}"
+            )
+            what = (
+                "error",
+                said,
+                "Return the condition itself: is all(...), () or `return` missing?",
+            )
         case "panic":
             said = f"the model panics on {found.call}\n{found.detail}"
             what = "rejected", said, f"Handle that case in {model}: use xs[i]? in place of xs[i]!"
@@ -173,9 +186,8 @@ def no_statement(evidence: Evidence, claim: ClaimEvidence) -> Problem:
     path = evidence.folder.file("spec")
     return Problem(
         "unapproved",
-        f"claim {claim.name} has no finished statement in {path}",
-        f"Write `def Claim.{identifier(claim.name)} (f : Sig) : Prop := ...` there, or {REPROVE}\n"
-        "Then run: leanproof approve",
+        f"claim {claim.name} has no finished `def Claim.{identifier(claim.name)}` in {path}",
+        _mend(evidence),
         claim.name,
         path,
     )
@@ -259,9 +271,7 @@ def not_proved(evidence: Evidence, claim: ClaimEvidence) -> Problem:
         why = f"`theorem {name} : Claim.{name} model` is missing from {path}"
     else:
         why = f"theorem {name} rests on `sorry`"
-    return Problem(
-        "unproved", f"claim {claim.name}: {why}", f"Prove it, or {REPROVE}", claim.name, path
-    )
+    return Problem("unproved", f"claim {claim.name}: {why}", _mend(evidence), claim.name, path)
 
 
 def unreached(evidence: Evidence, place: Unreached) -> Problem:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_leanproof.plugin.setup import gate_of, project_of
+from pytest_leanproof.source.project import CLUES
 
 # A project without claims pays for a look at its files, and for none of these imports.
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Collection:
         return Summary(self.config, self.project)
 
     def _select(self) -> "Selection | None":
-        if not self.project.proofs.is_dir() and not self.project.files_mentioning({"proves"}):
+        if not self.project.proofs.is_dir() and not self.project.files_mentioning(CLUES):
             return None
         from pytest_leanproof.plugin.items import Runner
         from pytest_leanproof.plugin.selection import Selection

@@ -26,7 +26,7 @@ class Job:
         """What the gate would find if these were the files."""
         settings = self.evidence.settings
         settings = settings if seed is None else dataclasses.replace(settings, seed=seed)
-        return examine(self.bench, self.declaration, self.folder, texts, settings)
+        return examine(self.bench, self.declaration, self.folder, texts, settings, for_review=True)
 
     def save(self, evidence: Evidence, pin: Pin | None = None) -> None:
         """Write the files that `evidence` is about, with `pin` in place of its own if given."""

@@ -50,6 +50,9 @@ def _climb(job: Job, rungs: Sequence[Rung]) -> None:
         rung(job)
     if _is_accepted(job):
         job.save(job.evidence, with_code(job.evidence))
+        for claim in job.evidence.claims.values():
+            if claim.can_be_broken is False:
+                job.say(f"{claim.name} may be too weak: no wrong result that was tried breaks it")
         job.say(f"pinned in {job.folder.file('pin')}")
 
 

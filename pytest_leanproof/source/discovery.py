@@ -10,8 +10,9 @@ from pathlib import Path
 from pytest_leanproof.source.claims import BadClaim, Declaration, read_claim
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import Definition, Function, Module, dotted_parts, imports_in
-from pytest_leanproof.source.project import read_bytes
+from pytest_leanproof.source.project import CLUES, read_bytes
 
+_PACKAGE = Path(__file__).parents[1]
 _LOOKS_LIKE_A_CLAIM = re.compile(rb"@\s*[\w.]*proves\b|import\b.*\bproves\s+as\b")
 
 
@@ -19,7 +20,7 @@ def discover(index: Index, pinned: dict[str, Path]) -> list[Declaration]:
     """The declared functions, then the pinned ones that are gone. `pinned` has their paths."""
     found: dict[str, list[Declaration]] = {}
     searched: set[str] = set()
-    spellings = {"proves"}
+    spellings = set(CLUES)
     while fresh := spellings - searched:
         searched |= fresh  # a module may offer the decorator to others under another name
         for file in index.project.files_mentioning(fresh):
@@ -67,6 +68,11 @@ class _Finder:
             if isinstance(node, ast.Call) and node not in self.understood and self._is_claim(node):
                 error = "proves(...) is used other than as a decorator, so no run would check it"
                 found.append(self._declare(f"<line {node.lineno}>", node.lineno, error=error))
+            elif isinstance(node, ast.ImportFrom) and node.module == "pytest_leanproof":
+                for name in {alias.name for alias in node.names} - {"proves", "*"}:
+                    if not (_PACKAGE / f"{name}.py").exists() and not (_PACKAGE / name).is_dir():
+                        error = f"pytest_leanproof has no `{name}`. The decorator is `proves`."
+                        found.append(self._declare(f"<line {node.lineno}>", node.lineno, error))
         return found
 
     def _is_claim(self, decorator: ast.expr) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+# A file that holds none of these makes no claim.
+CLUES = ("proves", "pytest_leanproof")
 _NEVER_SOURCE = {"__pycache__", "node_modules", "site-packages", "dist-packages"}
 _BUILD_OUTPUT = {"build", "dist", "venv", "_build", "htmlcov"}
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")

@@ -114,6 +114,38 @@ def test_examples_strategies_and_hooks_supply_inputs_that_no_search_would_find(p
     assert "`return 1` never ran" in run.says("m.unaided")
 
 
+HIDDEN = {
+    "in_a_pattern": (
+        *("(x: str) -> str", r"return re.sub(r'&(nbsp|ensp);\d{3}', '', x)", "String"),
+        "x='&",
+    ),
+    "behind_a_lookbehind": (
+        *("(x: str) -> str", r"return re.sub(r'(?<=Mrs\.) ', '', x)", "String", "x='Mrs. '"),
+    ),
+    "past_the_budget": (
+        *("(x: int) -> int", "return min(x, 0) + sum(1 for _ in range(min(x, 50_000)))", "Int"),
+        "x=50001",
+    ),
+    "in_a_small_domain": (
+        "(x: Annotated[int, Interval(ge=0, le=900)]) -> int",
+        *("return x + (x == 310)", "Int", "returned"),
+    ),
+}
+
+
+def test_differences_that_no_branch_shows(project):
+    source = "import re\nfrom typing import Annotated\nfrom annotated_types import Interval\n"
+    for name, (signature, body, lean, _) in HIDDEN.items():
+        source += f"@proves('holds')\ndef {name}{signature}:\n    {body}\n"
+        project.modelled(f"m.{name}", f"{lean} → Py.Result {lean}", ".ok")
+    project.module("m.py", source)
+    run = project.pytest(cases=2000)
+    for name, (*_, phrase) in HIDDEN.items():
+        assert "drift" in run.functions[f"m.{name}"]["problems"], name
+        assert phrase in run.says(f"m.{name}")
+    assert run.functions["m.in_a_small_domain"]["cases"] == 901
+
+
 def test_a_seed_gives_the_same_run_again(shop):
     first, again, other = (
         shop.pytest("--leanproof-no-cache", f"--leanproof-seed={seed}").only["claims"]

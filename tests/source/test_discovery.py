@@ -106,6 +106,7 @@ def test_a_broken_file_matters_only_if_it_holds_a_claim(tmp_path):
     ("source", "phrase"),
     [
         ("@proves\ndef f(): ...", "needs a name"),
+        ("from pytest_leanproof import prove", "has no `prove`"),
         ("@proves(NAME)\ndef f(): ...", "string literal"),
         ("@proves('two words')\ndef f(): ...", "cannot name a claim"),
         ("@proves('model')\ndef f(): ...", "cannot name a claim"),

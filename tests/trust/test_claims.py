@@ -149,13 +149,18 @@ IN_PYTHON = {
         *("counterexample", "the claim raised ZeroDivisionError"),
     ),
     "'c', lambda: True, assuming=lambda x: 1 // x > 0": ("error", "`assuming` raised"),
+    "'c', lambda result: (r < 0 for r in [result])": ("error", "gives a generator, not True"),
+    "'c', lambda result: (result < 0, 'why')": ("error", "gives a tuple"),
+    "'c', lambda result: result.bit_length": ("error", "not True"),
+    "'c', asserts": ("error", "`return` missing"),
+    "'c', lambda result: result < 2, raises=ValueError, bounded=3": (None, ""),
     "'c', lambda y: True": ("error", "names `y`, which is not one of: x, result"),
     "'c', lambda: True, assuming=lambda result: True": ("error", "assuming names `result`"),
     "'c', 'words', raises='ValueError'": ("error", "not a tuple of exception classes"),
     "'c', 'words', examples=[('a',)]": ("error", "'a', which is not an int"),
     "'c', adds_up, raises=ValueError": (
         "counterexample",
-        "a=1, b=1) returned False\nf10(x=2) returned 1",
+        "a=1, b=1) returned False\nf15(x=2) returned 1",
     ),
     "'c', adds_up, assuming=lambda a, b: a >= 0 <= b and b % 2 == 0": (None, ""),
 }
@@ -163,6 +168,7 @@ IN_PYTHON = {
 
 def test_claims_in_python_are_tested_on_the_real_code(project):
     adds_up = "def adds_up(f, a: int, b: int) -> bool:\n    return f(a + b) == f(a) + f(b)\n"
+    adds_up += "def asserts(f, a: int) -> bool:\n    assert f(abs(a)) >= 0\n"
     functions = (f"@proves({claim})\ndef f{n}{HALF_BODY}" for n, claim in enumerate(IN_PYTHON))
     project.module("m.py", adds_up + "".join(functions))
     run = project.pytest()

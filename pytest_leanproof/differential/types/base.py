@@ -150,5 +150,5 @@ def shorter(items: Sliceable) -> Iterator[Sliceable]:
 
 def stretched(items: Sliceable, filler: Sliceable, length: int) -> Sliceable:
     """`items` repeated or cut to a length, so that what it holds grows in proportion."""
-    items = items or filler
-    return (items * (length // len(items) + 1))[: max(length, 0)]
+    items, length = items or filler, max(length, 0)
+    return (items * (length // len(items) + 1))[:length]

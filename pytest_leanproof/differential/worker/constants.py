@@ -9,8 +9,10 @@ from types import CodeType, MappingProxyType, ModuleType
 from typing import Any
 
 from pytest_leanproof.differential.worker.observer import is_standard
+from pytest_leanproof.differential.worker.patterns import samples_of
 
 _MOST_ITEMS = 60
+_REGEX_CALLS = {"re", "sub", "subn", "match", "fullmatch", "search", "findall", "finditer"}
 
 
 def constants_of(codes: Iterable[CodeType]) -> list[object]:
@@ -30,7 +32,11 @@ def constants_of(codes: Iterable[CodeType]) -> list[object]:
         function = scope.get(code.co_name)
         named += getattr(function, "__defaults__", None) or ()
         docstring = getattr(function, "__doc__", None)
-        found += _flattened([*(c for c in code.co_consts if c is not docstring), *named], 3)
+        own = list(_flattened([*(c for c in code.co_consts if c is not docstring), *named], 3))
+        if not _REGEX_CALLS.isdisjoint(code.co_names) and not is_standard(code.co_filename):
+            patterns = (each for each in own if isinstance(each, str) and re.escape(each) != each)
+            own += [sample for each in list(patterns)[:10] for sample in samples_of(each)]
+        found += own
     return found
 
 
@@ -41,6 +47,7 @@ def _flattened(values: Iterable[Any], depth: int) -> Iterator[object]:
         if type(value) in (int, float, str, bytes):
             yield value
         elif isinstance(value, re.Pattern) and isinstance(value.pattern, str):
+            yield from samples_of(value.pattern, value.flags)
             yield from re.findall(r"[A-Za-z]{2,}|\S", re.sub(r"\\[A-Za-z]", " ", value.pattern))
             yield from map(int, re.findall(r"\d{1,6}", value.pattern))
         elif isinstance(value, CodeType):

@@ -1,12 +1,13 @@
 """Evaluates claims that are written in Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pytest_leanproof.differential.messages import (
     BAD_ASSUMPTION,
     BROKEN,
     HOLDS,
+    NO_CONDITION,
     RETURNED,
     UNMET,
     Abnormal,
@@ -14,6 +15,33 @@ from pytest_leanproof.differential.messages import (
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.target import LiveClaim, parameter_names
+
+
+class NoCondition(Exception):
+    """A claim gave something that would count as true whatever it was meant to test."""
+
+
+def truth_of(value: object) -> bool:
+    """Refuses a forgotten `all(...)` or `()`, and an assert-style `(condition, "message")`."""
+    if type(value) is bool:
+        return value
+    holds_conditions = isinstance(value, tuple | list | set) and bool in map(type, value)
+    if holds_conditions or callable(value) or isinstance(value, Iterator):
+        raise NoCondition(f"a {type(value).__name__}")
+    return bool(value)
+
+
+def about_calls(
+    check: Callable[..., object], function: Callable[..., object]
+) -> Callable[..., bool]:
+    """A claim about several calls, as a function of its own inputs."""
+
+    def holds(*args: Any, **kwargs: Any) -> bool:
+        if (value := check(function, *args, **kwargs)) is None:  # it asserts, and returns nothing
+            raise NoCondition
+        return truth_of(value)
+
+    return holds
 
 
 class Judge:
@@ -34,7 +62,7 @@ class Judge:
             each.name: (at, each.type.decode) for at, each in enumerate(signature.parameters)
         }
         wanted = [(name, *places[name]) for name in parameter_names(function)]
-        return lambda wires: bool(
+        return lambda wires: truth_of(
             function(**{name: decode(wires[at]) for name, at, decode in wanted})
         )
 
@@ -56,13 +84,15 @@ class Judge:
             if self.claim.check is None:
                 return HOLDS
             if outcome[0] != RETURNED:
-                allowed = issubclass(self.caller.exceptions[outcome[1]], self.claim.raises)
-                return HOLDS if allowed else BROKEN
-            return (
-                HOLDS
-                if (self._check([*case, outcome[1]]) if self._check else outcome[1])
-                else BROKEN
-            )
+                raised = self.caller.exceptions[outcome[1]]
+                if raised is NoCondition:
+                    return NO_CONDITION
+                return HOLDS if issubclass(raised, self.claim.raises) else BROKEN
+            holds = self._check([*case, outcome[1]]) if self._check else outcome[1]
+            return HOLDS if holds else BROKEN
+        except NoCondition as what:
+            self.error = str(what)
+            return NO_CONDITION
         except (MemoryError, RecursionError):
             raise
         except Exception as error:

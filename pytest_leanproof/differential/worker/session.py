@@ -2,7 +2,6 @@
 
 import cProfile
 import dataclasses
-import functools
 import inspect
 import tempfile
 import warnings
@@ -30,7 +29,7 @@ from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.bounds import cases_within
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.constants import constants_of
-from pytest_leanproof.differential.worker.judging import Judge
+from pytest_leanproof.differential.worker.judging import Judge, about_calls
 from pytest_leanproof.differential.worker.limits import Meter
 from pytest_leanproof.differential.worker.observer import Observer, is_own, is_standard
 from pytest_leanproof.differential.worker.probes import Probes, replace_code
@@ -127,10 +126,7 @@ class Session:
             check, arguments = target.claims[claim].check, target.claims[claim].info.arguments
             assert check
             assert arguments
-
-            def holds(*args: Any, **kwargs: Any) -> bool:
-                return bool(check(target.function, *args, **kwargs))
-
+            holds = about_calls(check, target.function)
             self.caller = Caller(holds, Signature(arguments, BoolType()), self.meter, self.sandbox)
             judged = {claim: target.claims[claim]}
         self.judges = {name: Judge(each, self.caller) for name, each in judged.items()}
@@ -263,7 +259,7 @@ class Session:
         assert live.check
         assert live.info.arguments
         signature = Signature(live.info.arguments, BoolType())
-        check = functools.partial(live.check, watched)
+        check = about_calls(live.check, watched)
         Caller(check, signature, self.meter, self.sandbox).call(0, case, _UNCOUNTED)
         return made[:_MOST_CALLS_SHOWN]
 

@@ -131,7 +131,12 @@ def _read_claim(given: dict[str, Any], signature: Signature, reader: TypeReader)
 def _check_names(what: str, function: Callable[..., object], known: list[str]) -> None:
     for name in parameter_names(function):
         if name not in known:
-            raise LeanProofError(f"{what} names `{name}`, which is not one of: {', '.join(known)}")
+            hint = "\nA condition on the result belongs in the claim: not A or B." * (
+                name == "result"
+            )
+            raise LeanProofError(
+                f"{what} names `{name}`, which is not one of: {', '.join(known)}{hint}"
+            )
 
 
 def encode_example(arguments: Arguments, example: object) -> Wire:

@@ -60,6 +60,8 @@ def translate_and_prove(job: Job) -> None:
         spec, derived = with_statements(job, code, spec_for(job, signature))
     if not isinstance(found, TranslatedModel) and (is_ours or not _agrees(before)):
         job.say(shown(job, found))
+        if _agrees(before):
+            job.say("kept the old model, which agrees with the code on every input tried")
     stated = dataclasses.replace(before.texts, spec=spec)
     fresh = model and dataclasses.replace(stated, model=_model_text(job, model))
     if fresh is None or not is_ours:
