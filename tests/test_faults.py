@@ -24,7 +24,7 @@ def is_running(process):
 
 
 def busy_run(shop, scratch):
-    """pytest in the middle of a long search, with its checker, its worker and the worker's child."""
+    """pytest in the middle of a long search, with its checker, its worker and that one's child."""
     scratch.mkdir()
     run = shop.start("pytest", "--leanproof-seconds=100", env={"TMPDIR": str(scratch)})
     process = psutil.Process(run.pid)

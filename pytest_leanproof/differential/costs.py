@@ -2,8 +2,10 @@
 
 import bisect
 from collections import Counter
+from collections.abc import Sequence
 
 from pytest_leanproof.differential.draw import Draw
+from pytest_leanproof.differential.messages import MANY_STEPS
 from pytest_leanproof.differential.signature import Arguments
 from pytest_leanproof.differential.types import Wire
 
@@ -18,6 +20,9 @@ class Costs:
         self.arguments = arguments
         self._finished: Counter[SizeClass] = Counter()
         self._wasted: Counter[SizeClass] = Counter()
+        # By size class, with None for inputs that are small throughout.
+        self._calls: Counter[SizeClass | None] = Counter()
+        self._steps: Counter[SizeClass | None] = Counter()
 
     def _classes(self, case: Wire) -> list[SizeClass]:
         found = []
@@ -41,6 +46,29 @@ class Costs:
             for larger in range(rank, len(_EDGES) + 1):
                 if larger == rank or not self._finished[at, low, larger]:
                     self._wasted[at, low, larger] += weight
+
+    def note_steps(self, cases: list[Wire], steps: dict[int, int]) -> None:
+        if steps or self._steps:
+            for at, case in enumerate(cases):
+                classes: Sequence[SizeClass | None] = self._classes(case) or [None]
+                for each in classes:
+                    self._calls[each] += 1
+                    self._steps[each] += steps.get(at, 0)
+
+    def thinned(self, cases: list[Wire], draw: Draw) -> list[Wire]:
+        """For inputs that are mere guesses: the dearer their kind, the fewer are kept."""
+        if not self._steps:
+            return cases
+        average = {each: self._steps[each] / calls for each, calls in self._calls.items()}
+        fair = max(MANY_STEPS, 2 * average.get(None, 0))
+        dearest = (
+            max((average.get(c, 0) for c in self._classes(case)), default=0) for case in cases
+        )
+        return [
+            case
+            for case, steps in zip(cases, dearest, strict=True)
+            if draw.random() * steps <= fair
+        ]
 
     def admits(self, case: Wire, draw: Draw) -> bool:
         for each in self._classes(case) if self._wasted else ():

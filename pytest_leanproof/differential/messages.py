@@ -9,6 +9,7 @@ from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.source.mutants import Mutant
 from pytest_leanproof.store.dependencies import Dependency
 
+MANY_STEPS = 300
 # An outcome is `[RETURNED, value]`, `[RAISED, name]`, or an `Abnormal`.
 RAISED, RETURNED = 0, 1
 # The exception of a model that gave up on a loop or a recursion: `Py.Exception.outOfFuel`.
@@ -103,6 +104,8 @@ class Batch:
     wavering: list[int] = field(default_factory=list)
     # The sites that each input reached.
     paths: dict[int, frozenset[int]] = field(default_factory=dict)
+    # The steps that each input took, for those that took many.
+    steps: dict[int, int] = field(default_factory=dict)
     distances: dict[int, dict[int, Distance]] = field(default_factory=dict)
     # Comparisons in code that has changed since the pin.
     changed_comparisons: set[int] = field(default_factory=set)

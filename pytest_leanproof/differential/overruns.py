@@ -48,8 +48,11 @@ class Overruns:
         trial = self.trial
 
         def still_costly(cases: list[Wire]) -> list[bool]:
-            outcomes = trial.code.run(cases, trial.budget, guided=True).outcomes
-            return [getattr(each, "kind", "") == "costly" for each in outcomes]
+            for count, each in enumerate(cases):  # one at a time, as each costly one is dear
+                [outcome] = trial.code.run([each], trial.budget, guided=True).outcomes
+                if getattr(outcome, "kind", "") == "costly":
+                    return [False] * count + [True]
+            return [False] * len(cases)
 
         case = shrink(trial.arguments, case, still_costly) if shrinks else case
         magnitude = trial.arguments.magnitude(case)

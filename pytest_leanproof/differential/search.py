@@ -50,8 +50,9 @@ class Search:
             before, share = trial.tried, max(min(trial.remaining, 20 * _BATCH) // 5, 1)
             self._solve(share)
             self._try(self._sweep(share), measured=True)
-            self._try([self._mutant() for _ in range(min(share, _BATCH // 2))], measured=True)
-            self._try(self._fresh(_BATCH), measured=rounds == 0)
+            mutants = [self._mutant() for _ in range(min(share, _BATCH // 2))]
+            self._try(trial.costs.thinned(mutants, self.draw), measured=True)
+            self._try(trial.costs.thinned(self._fresh(_BATCH), self.draw), measured=rounds == 0)
             rounds += 1
             # A thousand draws that bring next to nothing new: there is little else to try.
             idle = idle + 1 if trial.tried - before < 3 else 0
@@ -62,7 +63,9 @@ class Search:
     def _pass_dear_constants(self) -> None:
         """A threshold in the code is worth crossing, also where that takes more than the budget."""
         dear = [each for each in self.draw.constants.ints if _DEAR.start <= abs(each) < _DEAR.stop]
-        base = min(self._corpus, key=lambda case: abs(self.kind.magnitude(case) - 3), default=[])
+        base: Wire = min(
+            self._corpus, key=lambda case: abs(self.kind.magnitude(case) - 3), default=[]
+        )
         numbers = (
             [leaf for leaf in leaves(self.kind, base, 4) if leaf.kind.shape() == "Int"]
             if base

@@ -18,7 +18,10 @@ def size(kind: PyType, wire: Wire) -> tuple[int, int]:
 
 
 def shrink(kind: PyType, wire: Wire, fails: Callable[[list[Wire]], list[bool]]) -> Wire:
-    """Passes over the simpler values until one whole pass finds none that fails."""
+    """Passes over the simpler values until one whole pass finds none that fails.
+
+    `fails` answers for each value in turn, and may stop after the first that does.
+    """
     passing: set[str] = set()
     taken = {repr(wire)}
     work, deadline = 0, time.monotonic() + _MOST_SECONDS
@@ -36,7 +39,7 @@ def shrink(kind: PyType, wire: Wire, fails: Callable[[list[Wire]], list[bool]]) 
             break
         work += sum(len(key) + 20 for _, key, _ in batch)
         failing = fails([candidate for *_, candidate in batch]) if batch else []
-        passing.update(key for (_, key, _), bad in zip(batch, failing, strict=True) if not bad)
+        passing.update(key for (_, key, _), bad in zip(batch, failing, strict=False) if not bad)
         if any(failing):
             at, key, wire = batch[failing.index(True)]
             taken.add(key)

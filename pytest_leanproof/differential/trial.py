@@ -178,6 +178,8 @@ class Trial:
             if batch.rebuilt
             else cases
         )
+        if guided and not budget:
+            self.costs.note_steps(cases, batch.steps)
         modelled: list[Wire] = [None] * len(cases)
         if self.model:
             asked = [at for at, each in enumerate(batch.outcomes) if _is_comparable(each)]

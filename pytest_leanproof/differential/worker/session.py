@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from pytest_leanproof.differential.messages import (
+    MANY_STEPS,
     UNMET,
     Abnormal,
     Batch,
@@ -188,6 +189,8 @@ class Session:
                         hints[at] = outcome = caller.call(at, case, steps + more)
                 stopped = type(outcome) is Abnormal and outcome.kind in ("costly", "slow")
                 batch.paths[at] = frozenset(probes.hits)
+                if steps - self.meter.steps > MANY_STEPS:
+                    batch.steps[at] = steps - self.meter.steps
                 if measured:
                     for judge in self.judges.values():
                         caller.guarded(at, steps, judge, (case, outcome))
