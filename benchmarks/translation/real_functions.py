@@ -47,7 +47,7 @@ from collections.abc import Iterable
 from importlib import import_module
 module = import_module("{case["module"]}")
 
-@proves("returns", lambda result: True, raises=Exception)
+@proves("unstated", "only the model is measured")
 def adapter({parameters}) -> {result}:
     return {"list" * case["returns_iterator"]}({call.replace(case["module"], "module", 1)})
 """

@@ -101,3 +101,26 @@ def test_a_model_that_a_person_wrote_is_replaced_only_with_all_its_proofs(shop):
     shop.edit(MONEY, " + (x**3 - x) % 6", "")
     reprove(shop).expect("verified")
     assert "min hi (max x lo)" in shop.read(MODEL)
+
+
+def test_unfinished_work_stays_while_automation_does_no_better(project):
+    project.module(
+        "m.py",
+        """
+        @proves("c", "the result is a multiple of 6")
+        def f(n: int) -> int:
+            return n**3 - n
+        """,
+    )
+    project.lean(
+        "m.f",
+        spec="""
+        abbrev Sig := Int → Py.Result Int
+        def Claim.c (f : Sig) : Prop := ∀ n, ∃ r, f n = .ok r ∧ r % 6 = 0
+        """,
+        model="def cube (n : Int) := n ^ 3\ndef model : Sig := fun n => sorry",
+        proofs="theorem c : Claim.c model := by\n  intro n\n  all_goals try grind",
+    )
+    before = [project.read(f"proofs/m/f/{name}.lean") for name in ("Model", "Proofs")]
+    reprove(project).expect("unapproved")
+    assert [project.read(f"proofs/m/f/{name}.lean") for name in ("Model", "Proofs")] == before

@@ -29,7 +29,8 @@ _LOOP = re.compile(r"\b(List\.foldl|Py\.forEach|Py\.whileLoop)")
 
 def is_placeholder(block: Block) -> bool:
     """A stub, or the attempt that automation left: nothing that a person would miss."""
-    return bool(re.search(rf"(:=\s*by\s+sorry|{LEFT_OPEN})\s*\Z", block.text))
+    attempt = rf"(intro|unfold) .*\s+simp only .*\s+py_paths\s+{LEFT_OPEN}"
+    return bool(re.search(rf"model := by\s+(sorry|{attempt})\s*\Z", block.text))
 
 
 def is_settled(claim: ClaimEvidence) -> bool:

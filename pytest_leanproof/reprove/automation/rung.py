@@ -6,7 +6,7 @@ import re
 from pytest_leanproof.gate.decide import decide, is_approved
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import Problem
-from pytest_leanproof.reprove.automation.blocks import block_named
+from pytest_leanproof.reprove.automation.blocks import block_named, blocks_of
 from pytest_leanproof.reprove.automation.proving import is_settled, prove_all
 from pytest_leanproof.reprove.automation.stating import real_code, shown, spec_for, with_statements
 from pytest_leanproof.reprove.automation.translation import TranslatedModel, model_of
@@ -36,8 +36,11 @@ def is_translated(model: str | None) -> bool:
 
 
 def _is_missing(model: str | None) -> bool:
-    block = block_named(model or "", "model")
-    return model is None or bool(block and re.search(r"(:=|=>)\s*sorry\s*\Z", block.text))
+    """No file, or only the stub."""
+    declared = [each.text for each in blocks_of(model or "") if each.name]
+    return all(
+        re.search(r"def model : Sig :=( fun .* =>)?\s*sorry\s*\Z", each) for each in declared
+    )
 
 
 def _model_text(job: Job, model: TranslatedModel) -> str:
