@@ -76,7 +76,7 @@ def _call(cx: Context, node: ast.Call) -> Value:
     if isinstance(node.func, ast.Attribute):
         if node.func.attr == "setdefault" and len(node.args) == 2:
             return place_of(cx, node).value(cx)
-        receiver = place_of(cx, node.func.value)
+        receiver = place_of(cx, node.func.value, to_append=node.func.attr == "append")
         if not _is_namespace(receiver.value(cx)):
             if not isinstance(receiver, Variable) or not is_union(receiver.value(cx)):
                 return call_method(cx, receiver, node.func.attr, *_arguments(cx, node))

@@ -87,9 +87,12 @@ class Part(Evaluated):
         )
 
 
-def place_of(cx: Context, node: ast.expr) -> Place:
+def place_of(cx: Context, node: ast.expr, *, to_append: bool = False) -> Place:
+    """Using a variable that holds iterators uses them up, unless it is only `to_append` to."""
     match node:
-        case ast.Name(id=name) if (key := cx.frame.key(name)) and not _is_iterator(cx.env.get(key)):
+        case ast.Name(id=name) if (key := cx.frame.key(name)) and (
+            to_append or not _is_iterator(cx.env.get(key))
+        ):
             with cx.located(node):
                 read(cx, key)
             return Variable(key)

@@ -425,3 +425,10 @@ def keys_as_sets(a: dict[str, int], b: dict[str, int]) -> tuple[list[str], bool,
 
 def query(s: str) -> dict[str, str]:
     return dict(part.split("=") for part in s.split("&") if part)
+
+
+def list_of_iterators(xs: list[int]) -> list[list[int]]:
+    halves = []
+    for start in (0, 1):
+        halves.append(iter(xs[start::2]))
+    return [list(half) for half in halves]
