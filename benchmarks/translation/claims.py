@@ -40,7 +40,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         for case in cases:
             name = case["name"]
-            report = reprove(options.keep or Path(temporary), {name: module_of(case)}, *rest)[name]
+            module = f"case_{name}"  # a bare name such as bisect would hide a standard module
+            report = reprove(options.keep or Path(temporary), {module: module_of(case)}, *rest)[
+                module
+            ]
             [outcome] = (each["outcome"] for each in report["claims"])
             wanted = ("proved", "verified") if case["holds"] else ("falsified", "counterexample")
             settled[case["holds"]] += (outcome, report["status"]) == wanted
