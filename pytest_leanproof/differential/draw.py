@@ -97,6 +97,11 @@ def is_text(value: str) -> bool:
     return True
 
 
+def _is_long_assigned(char: str) -> bool:
+    """Pythons disagree about the newest characters, and a pin must hold on each of them."""
+    return unicodedata.ucd_3_2_0.category(char) not in ("Cn", "Cs")
+
+
 class Draw:
     """Draws the values of one case after another. Values of one case echo each other."""
 
@@ -183,7 +188,7 @@ class Draw:
                 self._alphabet = [*few, *few, "a", extra, self.pick(few[0]), self.pick(few[-1])]
             elif roll > 0.97:
                 points = (self.below(self.pick((0x250, 0xD800, 0x20000))) for _ in range(4))
-                self._alphabet = ["a", *filter(is_text, map(chr, points))]
+                self._alphabet = ["a", *filter(_is_long_assigned, map(chr, points))]
             else:
                 self._alphabet = self.pick(_ALPHABETS)
         return self._alphabet

@@ -199,3 +199,14 @@ def test_a_proof_that_needs_too_much_memory_is_unproved(shop):
     shop.edit(PROOFS, "theorem", f"{unlimited}{greedy}\ntheorem")
     run = shop.pytest("-o", "leanproof_proof_megabytes=700")
     run.expect("unproved", f"{PROOFS}:8:", "past the limit of 700 MB")
+
+
+def test_a_result_of_the_wrong_type_is_excused_only_where_no_claim_applies(project):
+    for name, least in (("guarded", 0), ("exposed", -1)):
+        claim = f"@proves('c', lambda result: result <= 9, assuming=lambda n: n >= {least})"
+        project.module(
+            f"{name}.py", f"{claim}\ndef f(n: int) -> int:\n    return 9 if n >= 0 else 0.5\n"
+        )
+    run = project.pytest()
+    run.expect("unpinned", name="guarded.f")
+    run.expect("drift", "f(n=-1) gave 0.5, which is not an int", name="exposed.f")

@@ -66,6 +66,11 @@ class Judge:
             function(**{name: decode(wires[at]) for name, at, decode in wanted})
         )
 
+    def excludes(self, case: Wire) -> bool:
+        return self.claim.info.form == "lambda" and bool(
+            self._assuming and not self._assuming(case)
+        )
+
     def __call__(self, run: tuple[Wire, Any]) -> int:
         """What the claim says of an input and its outcome. `error` then says what was raised."""
         case, outcome = run

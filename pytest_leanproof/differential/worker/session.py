@@ -164,8 +164,22 @@ class Session:
             self._explore(cases, batch, measured)  # now through the code that was just found
         for name, judge in self.judges.items():
             self._judge(name, judge, cases, batch)
+        for at, outcome in enumerate(batch.outcomes):
+            if (
+                type(outcome) is Abnormal
+                and outcome.kind == "mistyped"
+                and self._is_unclaimed(at, cases[at])
+            ):
+                batch.outcomes[at] = Abnormal("outside", outcome.detail)
         batch.dependencies = self.setting.observer.news()
         return batch
+
+    def _is_unclaimed(self, at: int, case: Wire) -> bool:
+        """No model can hold `2 ** -1` as an int, and none need if every claim assumes it away."""
+        answers = [
+            self.caller.guarded(at, _UNCOUNTED, j.excludes, case) for j in self.judges.values()
+        ]
+        return answers == [True] * len(self.target.claims)
 
     def _rebuilt(self, at: int, case: Wire, batch: Batch) -> Wire:
         actual = self.caller.guarded(at, _UNCOUNTED, self.caller.rebuild, case)
