@@ -91,6 +91,13 @@ def test_a_changed_statement_needs_approval_that_reprove_cannot_give(shop):
     shop.pytest().expect("verified")
 
 
+def test_reprove_leaves_refused_files_as_they_are(shop):
+    shop.edit(PROOFS, "theorem", "axiom given : False\n\ntheorem")
+    before = shop.snapshot()
+    shop.approve_and_reprove().expect("rejected", "`axiom` is not allowed")
+    assert shop.snapshot() == before
+
+
 def test_changed_words_need_approval(shop):
     shop.edit(MONEY, "within the bounds", "always positive")
     shop.pytest().expect("unapproved", "changed in Python")

@@ -15,12 +15,17 @@ def cases_in(path):
     return tomllib.loads(Path(path).read_text(encoding="utf-8"))["case"]
 
 
-def timed(folder, *arguments, path=""):
+def timed(folder, *arguments, path="", limit=None):
     """Runs a Python module as a whole process. Gives the process and its seconds."""
     started = time.monotonic()
     environment = {**os.environ, "PYTHONPATH": str(path), "LEANPROOF_AGENT": "none"}
     command = [sys.executable, "-m", *arguments]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=limit
+        )
+    except subprocess.TimeoutExpired:
+        done = subprocess.CompletedProcess(command, 1, "", "")
     return done, time.monotonic() - started
 
 

@@ -56,8 +56,8 @@ def by_hypothesis(examples):
 
 
 def by_crosshair(folder, case, seed):
-    limit = "--per_condition_timeout=20"
-    done, seconds = timed(folder, "crosshair", "diffbehavior", "before.f", "after.f", limit)
+    arguments = "diffbehavior", "before.f", "after.f", "--per_condition_timeout=8"
+    done, seconds = timed(folder, "crosshair", *arguments, limit=30)  # it can overrun its own
     return "Given:" in done.stdout, seconds
 
 

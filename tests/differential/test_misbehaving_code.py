@@ -4,7 +4,7 @@ import pytest
 
 INT = "Int → Py.Result Int"
 SOURCE = """
-import ctypes, functools, itertools, os, random, shutil, socket, sqlite3, subprocess, sys, tempfile
+import ctypes, functools, itertools, os, random, re, shutil, socket, sqlite3, subprocess, sys, tempfile
 import time
 from pathlib import Path
 
@@ -40,6 +40,7 @@ CASES = {
     "counts": ("return x + next(CALLS)", "error", "not deterministic"),
     "remembers": ("first = x not in SEEN\nSEEN.add(x)\nreturn x + first", "error", "two answers"),
     "hashes": ("return x + hash(str(x)) % 1000", "error", "not deterministic"),
+    "uses_a_pattern": ("return x + len(re.sub(r'[-0-9]+', '', str(x)))", None, ""),
     "prints": ("print(x); print(x, file=sys.stderr); os.write(1, b'x')\nreturn x", None, ""),
     "reads_stdin": ("return x + len(sys.stdin.read())", None, ""),
     "uses_scratch": (

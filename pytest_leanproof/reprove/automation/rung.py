@@ -50,7 +50,9 @@ def _model_text(job: Job, model: TranslatedModel) -> str:
 
 def translate_and_prove(job: Job) -> None:
     before = job.evidence
-    if before.signature is None or _has_regressed(before):
+    # Lean stops at a refusal, so good proofs after it would look missing and be written over.
+    is_refused = any(note.status == "rejected" for note in before.loaded.notes)
+    if before.signature is None or is_refused or _has_regressed(before):
         return
     is_ours = _is_missing(before.texts.model) or is_translated(before.texts.model)
     with real_code(job) as code:
