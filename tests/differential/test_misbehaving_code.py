@@ -4,8 +4,8 @@ import pytest
 
 INT = "Int → Py.Result Int"
 SOURCE = """
-import ctypes, functools, itertools, os, random, re, shutil, socket, sqlite3, subprocess, sys, tempfile
-import time
+import ctypes, functools, itertools, os, random, re, shutil, socket, sqlite3, subprocess, sys
+import tempfile, time
 from pathlib import Path
 
 HERE = Path(__file__).parent
