@@ -1,6 +1,7 @@
 """Tests are tiny projects, run through real pytest and real Lean from an empty environment."""
 
 import os
+import signal
 
 import pytest
 from projects import Project
@@ -9,6 +10,9 @@ from pytest_leanproof.checker.client import Checker
 from pytest_leanproof.checker.install import set_up
 from pytest_leanproof.checker.process import Limits
 from pytest_leanproof.store.files import cache_root
+
+# A shell ignores Ctrl-C in background jobs, and the runs that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -37,6 +37,7 @@ def test_killing_pytest(shop, tmp_path, how):
     run, children = busy_run(shop, tmp_path / "tmp")
     run.send_signal(how)
     run.communicate()
+    assert run.returncode == (pytest.ExitCode.INTERRUPTED if how == signal.SIGINT else -how)
     wait_for(lambda: not any(map(is_running, children)))
     assert not list((tmp_path / "tmp").iterdir())
     shop.edit(MONEY, "max(lo, min(x, hi))", "min(x, hi)")
