@@ -20,6 +20,7 @@ def proves(
     bounded: int | Mapping[str, Collection[object]] | Collection[object] | None = None,
     examples: Collection[object] = (),
     effects: Collection[Literal["write", "process", "network"]] = (),
+    unchecked: str | Collection[str] = (),
 ) -> Callable[[Target], Target]:
     """Claim something about a function. `pytest` then checks that the claim is proved.
 
@@ -34,6 +35,8 @@ def proves(
             values for its inputs, or on each of these cases, in place of a proof.
         examples: Tuples of arguments, or dicts of them, that are always tried.
         effects: What the function may do while it runs on generated inputs.
+        unchecked: Assumptions in words that nothing checks, such as "each call is atomic". They
+            are approved with the claim, and every report shows them.
     """
     return _unchanged
 

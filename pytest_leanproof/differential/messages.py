@@ -54,6 +54,7 @@ class ClaimInfo:
     effects: frozenset[str]
     arguments: Arguments | None = None
     is_bounded: bool = False
+    unchecked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

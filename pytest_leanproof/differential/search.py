@@ -42,7 +42,7 @@ class Search:
         self._try(list(first), measured=True, required=True)
         self._try(every_value(self.kind, min(trial.wanted, _LARGEST_WHOLE)) or [], measured=True)
         self._try(
-            [self.kind.simplest(), *self._fresh(min(_FIRST_BATCH, trial.wanted // 4))],
+            [*self.kind.opening(), *self._fresh(min(_FIRST_BATCH, trial.wanted // 4))],
             measured=True,
         )
         rounds = idle = 0
@@ -98,6 +98,7 @@ class Search:
         observations = self.trial.execute(cases, measured=measured, required=required)
         for seen in observations:
             if seen:
+                self.kind.learn(seen.case, seen.outcome)
                 if seen.path not in self._paths and len(self._paths) < _MOST_PATHS:
                     self._paths.add(seen.path)
                     self._corpus.append(seen.case)

@@ -75,6 +75,13 @@ class Arguments(Product):
             for each in self.parameters
         ]
 
+    def opening(self) -> list[Wire]:
+        """The inputs that a search starts with."""
+        return [self.simplest()]
+
+    def learn(self, case: Wire, outcome: Wire) -> None:
+        """Told of each input that the search has tried, so that later ones can build on it."""
+
     def magnitude(self, wire: Wire) -> int:
         return max((item.magnitude(part) for item, part in self.parts(wire)), default=0)
 

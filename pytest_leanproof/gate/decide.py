@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pytest_leanproof.gate import problems
+from pytest_leanproof.gate.details import details_of
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import STATUSES, ClaimReport, Problem, Verdict
 
@@ -28,6 +29,7 @@ def decide(evidence: Evidence, objections: Iterable[Problem] = ()) -> Verdict:
         tuple(problems.notes(evidence)),
         evidence.lean,
         tuple(changes(evidence)) if evidence.pin.model and not evidence.error else (),
+        details=details_of(evidence),
     )
 
 
@@ -165,4 +167,5 @@ def _report(evidence: Evidence, name: str, text: str) -> ClaimReport:
         claim.statement.axioms if claim.statement and outcome == "proved" else (),
         claim.info.known_bug,
         claim.bounded and claim.bounded[0],
+        claim.info.unchecked,
     )

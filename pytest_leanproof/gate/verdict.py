@@ -1,6 +1,6 @@
 """What the gate says of one function. All of it is plain data, fit for JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 # In order: a function's status is the first of these that applies.
@@ -37,6 +37,8 @@ class ClaimReport:
     axioms: tuple[str, ...] = ()
     known_bug: str | None = None
     bounded_cases: int | None = None
+    # What the claim rests on that nothing checks. Every report shows it.
+    unchecked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Verdict:
     # What differs from the pin: names of code, and "the model".
     changes: tuple[str, ...] = ()
     cached: bool = False
+    # What only the HTML page shows.
+    details: dict[str, Any] = field(default_factory=dict)
 
     def as_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -60,7 +64,8 @@ class Verdict:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Verdict":
         claims = (
-            ClaimReport(**{**each, "axioms": tuple(each["axioms"])}) for each in data["claims"]
+            ClaimReport(**each | {name: tuple(each[name]) for name in ("axioms", "unchecked")})
+            for each in data["claims"]
         )
         problems = (Problem(**each) for each in data["problems"])
         lists = {

@@ -11,7 +11,7 @@ from pytest_leanproof.source.module import Function, Module, Unit
 from pytest_leanproof.source.text import digest
 
 _POSITIONAL = ("name", "claim")
-_KEYWORDS = ("assuming", "raises", "known_bug", "bounded", "examples", "effects")
+_KEYWORDS = ("assuming", "raises", "known_bug", "bounded", "examples", "effects", "unchecked")
 _RESERVED_NAMES = ("model", "Sig", "Claim", "Outcome")
 _RESERVED_PREFIXES = ("bug_", "witness_", "_")
 
@@ -41,7 +41,7 @@ class DeclaredClaim:
         options = (
             f"{name}: {ast.unparse(getattr(value, 'body', value))}"
             for name in _KEYWORDS
-            if (value := self.arguments.get(name)) and name != "examples"
+            if (value := self.arguments.get(name)) and name not in ("examples", "unchecked")
         )
         return "; ".join(filter(None, [said, *options]))
 

@@ -123,9 +123,18 @@ def _read_claim(given: dict[str, Any], signature: Signature, reader: TypeReader)
     effects = given["effects"]
     if not isinstance(effects, tuple | list | set | frozenset) or not set(effects) <= set(EFFECTS):
         raise LeanProofError(f"effects is {effects!r}, not a tuple of some of {EFFECTS}")
-    info = ClaimInfo(form, known_bug, frozenset(effects), arguments, given["bounded"] is not None)
+    unchecked = _sentences(given["unchecked"])
+    is_bounded = given["bounded"] is not None
+    info = ClaimInfo(form, known_bug, frozenset(effects), arguments, is_bounded, unchecked)
     check = claim if callable(claim) else None
     return LiveClaim(info, check, assuming, raises, given["bounded"], list(given["examples"]))
+
+
+def _sentences(given: object) -> tuple[str, ...]:
+    found = tuple(given) if isinstance(given, tuple | list) else (given,)
+    if not all(isinstance(each, str) and each for each in found):
+        raise LeanProofError(f"unchecked is {given!r}, not a sentence or a list of sentences")
+    return found
 
 
 def _check_names(what: str, function: Callable[..., object], known: list[str]) -> None:
