@@ -1,0 +1,1 @@
+"""The core of an agent harness, with its promises proved."""
