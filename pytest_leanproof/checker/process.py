@@ -19,6 +19,9 @@ from pytest_leanproof.errors import LeanProofError
 
 _POLL_SECONDS = 0.05
 _LONGEST_LINE = 64 << 20
+_CHUNK = 1 << 16
+# Waking up for each case's answer would cost more than the case.
+_GATHER_SECONDS = 0.001
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,10 @@ class CheckerProcess:
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while chunk := os.read(pipe.fileno(), 1 << 16):
+            while chunk := os.read(pipe.fileno(), _CHUNK):
                 self._chunks.put(chunk)
+                if len(chunk) < _CHUNK // 8 and chunk.startswith(b"=") and b"\n." not in chunk:
+                    time.sleep(_GATHER_SECONDS)
         self._chunks.put(b"")
 
     def send(self, request: dict[str, Any]) -> None:

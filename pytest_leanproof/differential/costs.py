@@ -10,6 +10,7 @@ from pytest_leanproof.differential.signature import Arguments
 from pytest_leanproof.differential.types import Wire
 
 _EDGES = (17, 64, 256, 1 << 11, 1 << 14, 1 << 17, 1 << 21, 1 << 26, 1 << 33, 1 << 63)
+_MOST_RECENT = 4000
 
 # An argument's position, whether it is below one, and how many of the edges it is past.
 SizeClass = tuple[int, bool, int]
@@ -23,9 +24,16 @@ class Costs:
         # By size class, with None for inputs that are small throughout.
         self._calls: Counter[SizeClass | None] = Counter()
         self._steps: Counter[SizeClass | None] = Counter()
+        # One input is asked about several times. Holding it keeps its `id` from being reused.
+        self._recent: dict[int, tuple[Wire, list[SizeClass]]] = {}
 
     def _classes(self, case: Wire) -> list[SizeClass]:
-        found = []
+        if known := self._recent.get(id(case)):
+            return known[1]
+        if len(self._recent) > _MOST_RECENT:
+            self._recent.clear()
+        found: list[SizeClass] = []
+        self._recent[id(case)] = case, found
         for at, (kind, wire) in enumerate(zip(self.arguments.items, case, strict=True)):
             rank = bisect.bisect(_EDGES, kind.magnitude(wire))
             low = type(wire) is int and wire <= 0

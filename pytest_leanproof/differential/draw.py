@@ -115,7 +115,8 @@ class Draw:
     def begin_case(self) -> None:
         self._numbers: list[int] = []
         self._texts: list[str] = []
-        self._alphabet: Sequence[str] = ""
+        self._alphabet: str | list[str] = ""
+        self._pieces_by_byte: str | list[str] = ""
         self._scale = self.pick((2, 4, 4, 8, 8, 16))
 
     def below(self, bound: int) -> int:
@@ -165,7 +166,7 @@ class Draw:
         roll = self.random()
         if self.depth > 1:
             return self.below(4 if self.depth < 4 else 6 - min(self.depth, 5))
-        length = self.below(self._scale + 1)
+        length = int(self.random() * (self._scale + 1))
         if roll > 0.85 and self.depth == 0:
             if roll > 0.99:
                 length = self.below(130)
@@ -178,7 +179,7 @@ class Draw:
         self._numbers.append(length)
         return length
 
-    def alphabet(self) -> Sequence[str]:
+    def alphabet(self) -> str | list[str]:
         """The building blocks of this case's strings."""
         if not self._alphabet:
             roll, tokens = self.random(), self.constants.tokens
@@ -194,18 +195,27 @@ class Draw:
         return self._alphabet
 
     def text(self) -> str:
-        roll, alphabet = self.random(), self.alphabet()
+        roll = self.random()
         if roll < 0.3 and self._texts:
             earlier = self.pick(self._texts)
             value = earlier if roll < 0.12 else self.edit_text(earlier)
         elif roll > 0.92 and self.constants.tokens:
             value = self.pick(self.constants.tokens)
         elif (length := self.length()) > 40:
-            value = ("".join(self.rng.choices(alphabet, k=self.pick((1, 7, 40)))) * length)[:length]
+            block = self._pieces(self.pick((1, 7, 40)))
+            value = (block * (length // len(block) + 1))[:length]
         else:
-            value = "".join(self.rng.choices(alphabet, k=length))
+            value = self._pieces(length)
         self._texts.append(value)
         return value
+
+    def _pieces(self, count: int) -> str:
+        """Each random byte stands for one piece of the alphabet."""
+        if not self._pieces_by_byte:
+            alphabet = self.alphabet()
+            self._pieces_by_byte = alphabet * (255 // len(alphabet) + 1)
+        chosen = self.rng.getrandbits(8 * count).to_bytes(count).decode("latin-1")
+        return chosen.translate(self._pieces_by_byte)
 
     def edit_text(self, text: str) -> str:
         cut = self.below(len(text) + 1)

@@ -20,9 +20,9 @@ def leaves(kind: PyType, wire: Wire, most: int) -> list[Leaf]:
     for path, owner, value in found:
         if len(found) > most:
             break
-        parts = owner.parts(value)
-        for at in range(len(parts)) if len(parts) <= 8 else (0, 1, len(parts) - 1):
-            found.append(Leaf((*path, at), *parts[at]))
+        if parts := owner.parts(value):
+            for at in range(len(parts)) if len(parts) <= 8 else (0, 1, len(parts) - 1):
+                found.append(Leaf((*path, at), *parts[at]))
     return found[1 : most + 1]
 
 

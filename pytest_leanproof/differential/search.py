@@ -1,17 +1,17 @@
 """Chooses inputs: at random, at constants, at the edges of comparisons, and near new paths."""
 
+import functools
 import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from pytest_leanproof.differential.leaves import Leaf, leaves, with_part
+from pytest_leanproof.differential.leaves import Leaf, leaves, replaced, with_part
 from pytest_leanproof.differential.messages import Distance
-from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.solver import approach
 from pytest_leanproof.differential.trial import Observation, Trial
-from pytest_leanproof.differential.types import Wire
+from pytest_leanproof.differential.types import PyType, Wire
 from pytest_leanproof.differential.types.finite import every_value
 from pytest_leanproof.differential.types.scalars import BytesType
 
@@ -50,7 +50,7 @@ class Search:
             before, share = trial.tried, max(min(trial.remaining, 20 * _BATCH) // 5, 1)
             self._solve(share)
             self._try(self._sweep(share), measured=True)
-            mutants = [self._mutant() for _ in range(min(share, _BATCH // 2))]
+            mutants = self._mutants(min(share, _BATCH // 2))
             self._try(trial.costs.thinned(mutants, self.draw), measured=True)
             self._try(trial.costs.thinned(self._fresh(_BATCH), self.draw), measured=rounds == 0)
             rounds += 1
@@ -180,28 +180,31 @@ class Search:
                         cases += (with_part(self.kind, base, leaf.path, each) for each in values)
         return cases
 
-    def _mutant(self) -> Wire:
-        draw = self.draw
-        draw.begin_case()
-        roll = draw.random()
-        if roll < 0.25 and self._closest:
-            case = draw.pick(list(self._closest.values()))[1]
-        elif roll < 0.5 and self._edges:
-            case = draw.pick(list(self._edges.values()))
-        else:
-            case = draw.pick(self._corpus) if self._corpus else self.kind.simplest()
-        if draw.random() * size(self.kind, case)[0] > 1000:  # long inputs are dear
-            return self.kind.generate(draw)
-        for _ in range(draw.pick((1, 1, 2, 3))):
-            if found := leaves(self.kind, case, 24):
-                leaf, other = draw.pick(found), draw.pick(found)
-                case = with_part(self.kind, case, leaf.path, self._changed(leaf, other))
-        return case
+    def _mutants(self, count: int) -> list[Wire]:
+        draw, mutants = self.draw, []
+        corpus = self._corpus or [self.kind.simplest()]
+        closest = [case for _, case in self._closest.values()] or corpus
+        edges = list(self._edges.values()) or corpus
+        studied: dict[int, tuple[int, list[Leaf]]] = {}
+        for _ in range(count):
+            draw.begin_case()
+            case = draw.pick(draw.pick((closest, edges, corpus, corpus)))
+            if id(case) not in studied:
+                studied[id(case)] = len(repr(case)), leaves(self.kind, case, 24)
+            length, found = studied[id(case)]
+            if draw.random() * length > 1000:  # long inputs are dear
+                case = self.kind.generate(draw)
+            elif found:
+                for _ in range(draw.pick((1, 1, 2, 3))):
+                    change = functools.partial(self._changed, draw.pick(found))
+                    case = replaced(self.kind, case, draw.pick(found).path, change)
+            mutants.append(case)
+        return mutants
 
-    def _changed(self, leaf: Leaf, other: Leaf) -> Wire:
-        _, kind, wire = leaf
-        roll, measure = self.draw.random(), other.kind.measure(other.wire)
-        if roll < 0.1 and measure is not None and (kind.shape() == "Int" or abs(measure) < 200):
+    def _changed(self, other: Leaf, kind: PyType, wire: Wire) -> Wire:
+        roll = self.draw.random()
+        measure = other.kind.measure(other.wire) if roll < 0.1 else None
+        if measure is not None and (kind.shape() == "Int" or abs(measure) < 200):
             return kind.with_measure(wire, measure + self.draw.below(3) - 1)
         if roll < 0.2 and other.kind.python() == kind.python():
             return other.wire

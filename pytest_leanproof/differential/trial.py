@@ -1,10 +1,11 @@
 """Runs inputs through the real code and the model, and keeps what stands out."""
 
 import time
+import weakref
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_leanproof.checker.client import NoAnswer
 from pytest_leanproof.differential.client import RealCode
@@ -36,6 +37,8 @@ _MOST_SUSPECTS = 200
 _MOST_MODEL_RESTARTS = 12
 # After these, more inputs would only do harm or repeat the news.
 _FINAL = ("effect", "fatal", "hang", "stuck")
+_NO_PATH: frozenset[int] = frozenset()
+_NOTHING: Mapping[Any, Any] = {}
 _CLAIM_FINDINGS = {BROKEN: "broken", BAD_ASSUMPTION: "assumption", NO_CONDITION: "no condition"}
 
 
@@ -46,9 +49,9 @@ class Observation(NamedTuple):
     outcome: Wire
     modelled: Wire
     path: frozenset[int]
-    distances: dict[int, Distance]
-    claims: dict[str, int]
-    errors: dict[str, str]
+    distances: Mapping[int, Distance]
+    claims: Mapping[str, int]
+    errors: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Trial:
         self._seen: set[int] = set()
         self.costs = Costs(self.arguments)
         self._deadline = time.monotonic() + allowance.seconds
-        self._overruns = Overruns(self)
+        self._overruns = Overruns(weakref.proxy(self))  # no cycle, so it is all freed at once
         self._model_restarts = 0
         self._unordered = any(isinstance(kind, SetType) for kind in signature.result().walk())
 
@@ -120,15 +123,13 @@ class Trial:
             observed = self.observe([case for _, case in batch], guided=True, measured=measured)
             finished = []
             for (key, case), seen in zip(batch, observed, strict=True):
-                if "skipped" in (
-                    getattr(seen.outcome, "kind", ""),
-                    getattr(seen.modelled, "kind", ""),
-                ):
+                if _is_skipped(seen.outcome) or _is_skipped(seen.modelled):
                     pending[key] = case
                     continue
-                self._seen.add(hash(key))
-                if seen.case is not case and hash(key := repr(seen.case)) in self._seen:
-                    continue
+                if seen.case is not case:
+                    self._seen.add(hash(key))
+                    if hash(key := repr(seen.case)) in self._seen:
+                        continue
                 self._seen.add(hash(key))
                 self.tried += 1
                 results[key] = seen
@@ -190,16 +191,17 @@ class Trial:
         errors: dict[int, dict[str, str]] = defaultdict(dict)
         for (name, at), error in batch.claim_errors.items():
             errors[at][name] = error
-        none: frozenset[int] = frozenset()
+        rows = list(zip(*batch.claims.values(), strict=True)) or [()] * len(cases)
+        claims = {row: dict(zip(batch.claims, row, strict=True)) for row in set(rows)}
         observed = [
             Observation(
                 case,
                 batch.outcomes[at],
                 modelled[at],
-                batch.paths.get(at, none),
-                batch.distances.get(at, {}),
-                {name: codes[at] for name, codes in batch.claims.items()},
-                errors.get(at, {}),
+                batch.paths.get(at, _NO_PATH),
+                batch.distances.get(at, _NOTHING),
+                claims[rows[at]],
+                errors.get(at, _NOTHING),
             )
             for at, case in enumerate(cases)
         ]
@@ -237,8 +239,11 @@ class Trial:
 
     def _record(self, key: str, seen: Observation) -> bool:
         """True if the case counts as compared."""
-        for kind in self.kinds(seen):
-            self.suspect(kind, seen)
+        if seen.outcome != seen.modelled or not _CLAIM_FINDINGS.keys().isdisjoint(
+            seen.claims.values()
+        ):
+            for kind in self.kinds(seen):
+                self.suspect(kind, seen)
         if type(seen.outcome) is Abnormal:
             self.changed_arguments.update(
                 seen.outcome.names if seen.outcome.kind == "changed" else ()
@@ -261,7 +266,7 @@ class Trial:
         self.hits |= seen.path
         for name, code in seen.claims.items():
             self.met[name] += code != UNMET
-        if not self._forgets:
+        if len(self.known) < _MOST_REMEMBERED:
             self.known[key] = seen
         return True
 
@@ -273,6 +278,10 @@ class Trial:
         for kind in self.kinds(seen):
             self.suspect(kind, seen)
         return seen
+
+
+def _is_skipped(outcome: Wire) -> bool:
+    return type(outcome) is not list and outcome is not None and outcome.kind == "skipped"
 
 
 def _is_comparable(outcome: Wire) -> bool:

@@ -9,6 +9,7 @@ from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.differential.client import RealCode, Worker
 from pytest_leanproof.differential.launch import Launch
 from pytest_leanproof.differential.messages import Request
+from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.source.index import Index
@@ -43,7 +44,10 @@ class Bench:
         *,
         hash_seed: int = 0,
     ) -> Iterator[RealCode]:
-        with closing(RealCode(lambda: self.worker(hash_seed), request)) as code:
+        with (
+            tuned_interpreter(),
+            closing(RealCode(lambda: self.worker(hash_seed), request)) as code,
+        ):
             code.select(claim, changed)
             yield code
 

@@ -77,6 +77,10 @@ class PyType(ABC):
     @abstractmethod
     def generate(self, draw: Draw) -> Wire: ...
 
+    def encode_all(self, values: list[Any]) -> list[Wire]:
+        """May return `values` itself."""
+        return list(map(self.encode, values))
+
     def tweak(self, wire: Wire, draw: Draw) -> Wire:
         """A value near this one."""
         return self.generate(draw)
@@ -112,7 +116,11 @@ class PyType(ABC):
     def magnitude(self, wire: Wire) -> int:
         """The largest number or length in the value."""
         parts = self.parts(wire)
-        return max([len(parts), *(kind.magnitude(part) for kind, part in parts)])
+        largest = len(parts)
+        for kind, part in parts:
+            if (magnitude := kind.magnitude(part)) > largest:
+                largest = magnitude
+        return largest
 
     def measure(self, wire: Wire) -> int | None:
         """The number or length that a search may turn up or down."""

@@ -1,7 +1,6 @@
 """list, tuple, set, dict, and the abstract types that they stand for."""
 
 import itertools
-import json
 from collections import abc
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -18,6 +17,9 @@ from pytest_leanproof.differential.types.base import (
     shorter,
     stretched,
 )
+from pytest_leanproof.differential.types.scalars import is_own_wire
+
+_SETTLED = (list, tuple, set, frozenset)
 
 
 class ListType(PyType):
@@ -27,6 +29,7 @@ class ListType(PyType):
         self, item: PyType, declared: type = list, build: Callable[[Any], Any] = list
     ) -> None:
         self.item, self.declared, self.build = item, declared, build
+        self._flat = is_own_wire(item)
 
     def python(self) -> str:
         rest = ", ..." if self.declared is tuple else ""
@@ -41,7 +44,11 @@ class ListType(PyType):
     def encode(self, value: Any) -> Wire:
         if not isinstance(value, self.declared):
             raise Mismatch(value, f"a {self.declared.__name__}")
-        wire = list(map(self.item.encode, itertools.islice(self._items(value), MAX_ITEMS + 1)))
+        items = self._items(value)
+        if type(items) in _SETTLED and len(items) <= MAX_ITEMS:
+            return self.item.encode_all(list(items))
+        # An iterator may change an item once it has given it.
+        wire = list(map(self.item.encode, itertools.islice(items, MAX_ITEMS + 1)))
         if len(wire) > MAX_ITEMS:
             raise TooLarge
         return wire
@@ -50,7 +57,7 @@ class ListType(PyType):
         return value
 
     def decode(self, wire: Wire) -> Any:
-        return self.build(map(self.item.decode, wire))
+        return self.build(iter(wire) if self._flat else map(self.item.decode, wire))
 
     def show(self, wire: Wire) -> str:
         if len(wire) > 12 and wire.count(wire[0]) == len(wire) and not self.item.is_mutable():
@@ -115,6 +122,13 @@ class ListType(PyType):
     def assemble(self, wire: Wire, parts: list[Wire]) -> Wire:
         return parts
 
+    def canonical(self, wire: Wire) -> Wire:
+        # Not through `assemble`: a model that repeats a key must differ from the code.
+        return wire if self._flat else list(map(self.item.canonical, wire))
+
+    def magnitude(self, wire: Wire) -> int:
+        return max([len(wire), *map(self.item.magnitude, wire)])
+
     def measure(self, wire: Wire) -> int:
         return len(wire)
 
@@ -148,6 +162,8 @@ class _Distinct(ListType):
         return value
 
     def assemble(self, wire: Wire, parts: list[Wire]) -> Wire:
+        if self._flat:
+            return list(dict.fromkeys(parts))
         return list({repr(self.key_of(item)): item for item in parts}.values())
 
     def with_measure(self, wire: Wire, measure: int) -> Wire:
@@ -155,10 +171,6 @@ class _Distinct(ListType):
             return wire
         more = [self.item_numbered(number) for number in range(measure)]
         return self.assemble(wire, wire + more)[: max(measure, 0)]
-
-    def canonical(self, wire: Wire) -> Wire:
-        # Not through `assemble`: a model that repeats a key must differ from the code.
-        return [self.item.canonical(item) for item in wire]
 
 
 def _numbered(kind: PyType, number: int) -> Wire:
@@ -170,14 +182,14 @@ class SetType(_Distinct):
         return f"(Py.Set {self.item.lean()})"
 
     def encode(self, value: Any) -> Wire:
-        return sorted(super().encode(value), key=json.dumps)
+        return sorted(super().encode(value), key=ascii)
 
     def show(self, wire: Wire) -> str:
         items = f"{{{', '.join(map(self.item.show, wire))}}}" if wire else ""
         return f"frozenset({items})" if self.build is frozenset else items or "set()"
 
     def canonical(self, wire: Wire) -> Wire:
-        return sorted(super().canonical(wire), key=json.dumps)
+        return sorted(super().canonical(wire), key=ascii)
 
 
 class DictType(_Distinct):
@@ -244,6 +256,8 @@ class TupleType(Product):
         self.items = items
 
     def split(self, wire: Wire) -> list[Wire]:
+        if len(self.items) == 2:
+            return list(wire)
         parts = []
         for _ in self.items[1:]:
             first, wire = wire
@@ -251,6 +265,8 @@ class TupleType(Product):
         return [*parts, wire] if self.items else []
 
     def assemble(self, wire: Wire, parts: list[Wire]) -> Wire:
+        if len(parts) == 2:
+            return parts
         nested = parts[-1] if parts else None
         for part in parts[-2::-1]:
             nested = [part, nested]
@@ -275,7 +291,7 @@ class TupleType(Product):
         return self.assemble(None, parts)
 
     def decode(self, wire: Wire) -> Any:
-        return tuple(item.decode(part) for item, part in self.parts(wire))
+        return tuple([item.decode(part) for item, part in self.parts(wire)])
 
     def show(self, wire: Wire) -> str:
         parts = [item.show(part) for item, part in self.parts(wire)]

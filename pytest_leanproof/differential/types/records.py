@@ -50,9 +50,9 @@ class EnumType(Declared):
         return self.names
 
     def encode(self, value: Any) -> Wire:
-        if not isinstance(value, self.cls) or value.name not in self.names:
+        if not isinstance(value, self.cls) or value._name_ not in self.names:
             raise Mismatch(value, f"a member of {self.name}")
-        return [self.names.index(value.name)]
+        return [self.names.index(value._name_)]
 
     def decode(self, wire: Wire) -> Any:
         return self.cls[self.names[wire[0]]]
@@ -112,12 +112,14 @@ class RecordType(Declared, Product):
         # A subclass may hold more than the model sees.
         if type(value) is not self.cls:
             raise Mismatch(value, f"a {self.name}")
-        pairs = zip(self.fields, self.items, strict=True)
-        return [0, *(item.encode(getattr(value, name)) for name, item in pairs)]
+        wire = [0]
+        for name, item in zip(self.fields, self.items, strict=True):
+            wire.append(item.encode(getattr(value, name)))
+        return wire
 
     def _given(self, wire: Wire) -> list[tuple[str, PyType, Wire]]:
-        triples = zip(self.fields, self.items, wire[1:], strict=True)
-        return [triple for triple in triples if triple[0] not in self.computed]
+        triples = list(zip(self.fields, self.items, wire[1:], strict=True))
+        return [t for t in triples if t[0] not in self.computed] if self.computed else triples
 
     def decode(self, wire: Wire) -> Any:
         values = {name: item.decode(part) for name, item, part in self._given(wire)}

@@ -43,6 +43,11 @@ class _Scalar(PyType):
         return repr(self.decode(wire))
 
 
+def is_own_wire(kind: PyType) -> bool:
+    """Whether its values cross as they are, and need no decoding."""
+    return type(kind).decode is _Scalar.decode
+
+
 class IntType(_Scalar):
     python_name, lean_name = "int", "Int"
 
@@ -54,6 +59,12 @@ class IntType(_Scalar):
         if value.bit_length() > MAX_INT_BITS:
             raise TooLarge
         return value
+
+    def encode_all(self, values: list[Any]) -> list[Wire]:
+        plain = type(self) is IntType and {int}.issuperset(map(type, values))
+        if plain and max(map(int.bit_length, values), default=0) <= MAX_INT_BITS:
+            return values
+        return super().encode_all(values)
 
     def lean_value(self, wire: Wire) -> str:
         return f"({wire})" if wire < 0 else str(wire)
@@ -80,8 +91,8 @@ class IntType(_Scalar):
     def upto(self, bound: int) -> Iterator[Wire]:
         return iter(range(-bound, bound + 1))
 
-    def magnitude(self, wire: Wire) -> int:
-        return int(abs(wire))
+    def magnitude(self, wire: int) -> int:
+        return abs(wire)
 
     def measure(self, wire: Wire) -> int:
         return int(wire)
@@ -197,6 +208,12 @@ class StrType(_Scalar):
         if not value.isascii() and not is_text(value):
             raise Mismatch(value, "text that a model can hold: it has a lone surrogate")
         return str.__str__(value)
+
+    def encode_all(self, values: list[Any]) -> list[Wire]:
+        plain = type(self) is StrType and {str}.issuperset(map(type, values))
+        if plain and sum(map(len, values)) <= MAX_ITEMS and is_text("".join(values)):
+            return values
+        return super().encode_all(values)
 
     def show(self, wire: Wire) -> str:
         if len(wire) > 40 and wire == wire[0] * len(wire):

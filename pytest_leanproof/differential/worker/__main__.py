@@ -142,6 +142,7 @@ def main() -> None:
         f"log_file={os.devnull}",
         "-s",
         "--assert=plain",
+        "-pno:unraisableexception",  # it ends the run with several full collections
     ]
     try:
         pytest.main([*server.launch.pytest_arguments, *quiet], plugins=[server])

@@ -5,10 +5,11 @@ from typing import Any
 
 from pytest_leanproof.differential.messages import RAISED, RETURNED, Abnormal
 from pytest_leanproof.differential.outcomes import exception_name
-from pytest_leanproof.differential.signature import Signature
+from pytest_leanproof.differential.signature import Arguments, Signature
 from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
 from pytest_leanproof.differential.types.narrowed import Converted
 from pytest_leanproof.differential.types.records import RecordType
+from pytest_leanproof.differential.types.scalars import is_own_wire
 from pytest_leanproof.differential.types.unions import SumType
 from pytest_leanproof.differential.worker.limits import Meter, OverBudget
 from pytest_leanproof.differential.worker.sandbox import Blocked, Sandbox
@@ -18,6 +19,21 @@ _TOO_BIG = (
     *("index-sized integer", "too large to convert to C", "string is too long", "too many items"),
     *("bytes are too long", "too many digits", "Exceeds the limit", "too big", "Too many decimal"),
 )
+
+
+def _abnormal(error: BaseException) -> Abnormal | None:
+    match error:
+        case OverBudget() | Blocked():
+            return None
+        case OutsideDomain():
+            return Abnormal("outside", str(error))
+        case Mismatch():
+            return Abnormal("mistyped", str(error))
+        case TooLarge():
+            return Abnormal("costly", "returned a value that is too large to compare")
+        case MemoryError() | RecursionError():
+            return Abnormal("costly", f"raised {type(error).__name__}")
+    return Abnormal("fatal", f"raised {error!r}")
 
 
 class Caller:
@@ -32,6 +48,9 @@ class Caller:
         self._plain = not any(
             each.default or each.variadic or each.keyword_only for each in parameters
         )
+        self._as_they_are = type(signature.arguments) is Arguments and all(
+            map(is_own_wire, signature.arguments.items)
+        )
         within = signature.arguments.walk()
         self.rebuilds = any(isinstance(each, RecordType | Converted | SumType) for each in within)
 
@@ -42,34 +61,20 @@ class Caller:
         self, position: int, steps: int, action: Callable[[Any], Any], argument: Any
     ) -> Any:
         """The action's result, or an Abnormal: also if the code swallowed what stopped it."""
-        result = self._attempt(position, steps, action, argument)
+        meter = self.meter
+        try:
+            try:
+                meter.begin(position, steps)
+                result = action(argument)
+            finally:
+                meter.running = False
+        except BaseException as error:
+            meter.running = False
+            result = _abnormal(error)
         if attempt := self.sandbox.attempt:
             self.sandbox.attempt = None
             return Abnormal("effect", attempt[1], (attempt[0],))
-        return Abnormal(self.meter.overrun) if self.meter.overrun else result
-
-    def _attempt(
-        self, position: int, steps: int, action: Callable[[Any], Any], argument: Any
-    ) -> Any:
-        try:
-            try:
-                self.meter.begin(position, steps)
-                return action(argument)
-            finally:
-                self.meter.running = False
-        except (OverBudget, Blocked):
-            self.meter.running = False
-            return None
-        except OutsideDomain as error:
-            return Abnormal("outside", str(error))
-        except Mismatch as error:
-            return Abnormal("mistyped", str(error))
-        except TooLarge:
-            return Abnormal("costly", "returned a value that is too large to compare")
-        except (MemoryError, RecursionError) as error:
-            return Abnormal("costly", f"raised {type(error).__name__}")
-        except BaseException as error:
-            return Abnormal("fatal", f"raised {error!r}")
+        return Abnormal(meter.overrun) if meter.overrun else result
 
     def rebuild(self, case: Wire) -> Wire:
         """The input as the function would get it, or None if it cannot be built."""
@@ -80,7 +85,7 @@ class Caller:
 
     def outcome(self, case: Wire) -> Wire:
         signature = self.signature
-        values = signature.arguments.decode(case)
+        values = case if self._as_they_are else signature.arguments.decode(case)
         try:
             result = self.function(*values) if self._plain else self._call(case, values)
             outcome: Wire = [RETURNED, signature.returns.encode(result)]
@@ -125,6 +130,8 @@ class Caller:
             after[name] = kind.encode(values[at])
             if after[name] != case[at] and after[name] != kind.canonical(case[at]):
                 changed.append(at)
+        if not changed and not declared:
+            return outcome
         returned = outcome[0] == RETURNED
         if any(not returned or parameters[at].name not in declared for at in changed):
             names = tuple(parameters[at].name for at in changed)

@@ -70,7 +70,7 @@ class Meter:
 
 def _is_importing(frame: FrameType | None) -> bool:
     """A late import is paid once, and half an import would break every later call."""
-    while frame and frame.f_code.co_name != "_attempt":
+    while frame and frame.f_code.co_name != "guarded":
         if frame.f_code.co_name == "_find_and_load":
             return True
         frame = frame.f_back

@@ -167,9 +167,9 @@ def replace_code(module: Module) -> None:
 
 
 def _counterparts(codes: dict[Key, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
-    files = {key[0] for key in codes}
+    names = {key[1] for key in codes}
     for each in gc.get_objects():
-        if type(each) is FunctionType and _real(each.__code__.co_filename) in files:
+        if type(each) is FunctionType and each.__code__.co_qualname in names:
             code = codes.get(_key(each.__code__))
             if code and code.co_freevars == each.__code__.co_freevars:
                 yield each, code

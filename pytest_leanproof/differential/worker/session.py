@@ -25,6 +25,7 @@ from pytest_leanproof.differential.messages import (
     Unreached,
 )
 from pytest_leanproof.differential.signature import Arguments, Signature
+from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.bounds import cases_within
@@ -136,6 +137,7 @@ class Session:
         """After a crash: instrument what was instrumented, so that sites keep their numbers."""
         self.coverage.enter(entered)
 
+    @tuned_interpreter()
     def run(self, cases: list[Wire], budget: Budget, guided: bool, measured: bool) -> Batch:
         """Outcomes come from the unmodified code. If `guided`, an instrumented copy goes first."""
         batch = Batch(outcomes=[_SKIPPED] * len(cases))
@@ -183,7 +185,8 @@ class Session:
 
     def _rebuilt(self, at: int, case: Wire, batch: Batch) -> Wire:
         actual = self.caller.guarded(at, _UNCOUNTED, self.caller.rebuild, case)
-        if isinstance(actual, list) and actual != self.caller.signature.arguments.canonical(case):
+        canonical = self.caller.signature.arguments.canonical
+        if isinstance(actual, list) and actual != case and actual != canonical(case):
             batch.rebuilt[at] = actual
         return batch.rebuilt.get(at, case)
 
@@ -191,6 +194,8 @@ class Session:
         probes, caller, steps = self.probes, self.caller, self.meter.budget.steps
         probes.measuring = measured
         hints, costly = {}, 0
+        # Equal sets become one object, which is then sent once.
+        shared: dict[frozenset[int], frozenset[int]] = {}
         with probes.installed():
             for at, case in enumerate(cases):
                 probes.hits.clear()
@@ -202,19 +207,18 @@ class Session:
                     if more > steps:
                         hints[at] = outcome = caller.call(at, case, steps + more)
                 stopped = type(outcome) is Abnormal and outcome.kind in ("costly", "slow")
-                batch.paths[at] = frozenset(probes.hits)
+                path = frozenset(probes.hits)
+                batch.paths[at] = shared.setdefault(path, path)
                 if steps - self.meter.steps > MANY_STEPS:
                     batch.steps[at] = steps - self.meter.steps
                 if measured:
                     for judge in self.judges.values():
                         caller.guarded(at, steps, judge, (case, outcome))
-                    batch.distances[at] = probes.distances
+                    if probes.distances:
+                        batch.distances[at] = probes.distances
                 costly += stopped
                 if costly > _MOST_COSTLY or (stopped and outcome.kind == "slow"):
                     break
-        # Equal sets become one object, which is then sent once.
-        shared: dict[frozenset[int], frozenset[int]] = {}
-        batch.paths = {at: shared.setdefault(path, path) for at, path in batch.paths.items()}
         batch.changed_comparisons = self.coverage.changed_numbers
         return hints
 
