@@ -11,6 +11,7 @@ from pytest_leanproof.checker.process import CheckerProcess, Limits, Stopped
 from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.cache import ResultCache
 from pytest_leanproof.store.files import read_text
 from pytest_leanproof.store.folder import Folder, Texts
 
@@ -39,13 +40,20 @@ class _Source:
 
 
 class Checker:
-    """One process, started when first needed and again after it had to be stopped."""
+    """One process, started when first needed and again after it had to be stopped.
 
-    def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
-        self.toolchain, self.limits = toolchain, limits
+    With a `cache`, proofs that Lean has accepted are not checked again while no file changes.
+    """
+
+    def __init__(
+        self, toolchain: Toolchain, limits: Limits, cache: ResultCache | None = None
+    ) -> None:
+        self.toolchain, self.limits, self._cache = toolchain, limits, cache
         self._process: CheckerProcess | None = None
         self._closed = False
         self._reload: dict[str, Any] | None = None
+        # The last files, the process that holds them, and what it said of them.
+        self._held: tuple[str, CheckerProcess, Any] | None = None
 
     def start(self) -> CheckerProcess:
         if self._closed:
@@ -99,9 +107,21 @@ class Checker:
             return {"op": "load", "sources": [vars(each) for each in sources[:count]], **fields}
 
         overruns: list[Note] = []
-        while (reply := self._elaborate(request(len(sources)), sources, limits, overruns)) is None:
-            pass
-        self._reload = request(numbers["model"] + 1)
+        key = digest(repr((request(len(sources)), limits or self.limits, self.toolchain)))
+        entry, held, self._held = f"proofs of {folder.name}", self._held, None
+        model = request(numbers["model"] + 1)
+        if held and held[:2] == (key, self._process):
+            reply = held[2]
+        elif self._cache and (reply := self._cache.get(entry, key + self.toolchain.stamp())):
+            self._load_model(model)
+        else:
+            while not (reply := self._elaborate(request(len(sources)), sources, limits, overruns)):
+                pass
+            if self._cache and texts.proofs is not None and not (overruns or reply["notes"]):
+                self._cache.put(entry, key + self.toolchain.stamp(), {}, reply)
+        self._reload = model
+        if not overruns:
+            self._held = key, self.start(), reply
         notes = [
             Note(n["status"], sources[n["file"]].path, n["line"], _brief(n["message"]))
             for n in reply["notes"]
@@ -164,15 +184,18 @@ class Checker:
 
     def _resume(self) -> CheckerProcess:
         """The process, holding the last model even if it had to be restarted."""
-        if self._process is None and (request := self._reload):
-            process = self.start()
-            process.send(request)
-            try:
-                list(process.replies(self.limits))
-            except Stopped as stop:
-                self._process = None
-                raise LeanProofError(f"Lean could not load the model again: {stop}") from stop
+        if self._process is None and self._reload:
+            self._load_model(self._reload)
         return self.start()
+
+    def _load_model(self, request: dict[str, Any]) -> None:
+        process = self.start()
+        process.send(request)
+        try:
+            list(process.replies(self.limits))
+        except Stopped as stop:
+            self._process = None
+            raise LeanProofError(f"Lean could not load the model again: {stop}") from stop
 
     def run(self, cases: Sequence[Any]) -> list[Any]:
         """The model's outcome for each list of arguments."""

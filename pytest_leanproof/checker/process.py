@@ -73,6 +73,9 @@ class CheckerProcess:
                     time.sleep(_GATHER_SECONDS)
         self._chunks.put(b"")
 
+    def cpu_seconds(self) -> float:
+        return sum(self._usage.cpu_times()[:2])
+
     def send(self, request: dict[str, Any]) -> None:
         assert self._process.stdin
         with suppress(psutil.Error):  # what an earlier function left behind must not count
@@ -108,7 +111,7 @@ class CheckerProcess:
                     return chunk
                 raise self._died()
             with suppress(psutil.Error):
-                spent = sum(self._usage.cpu_times()[:2])
+                spent = self.cpu_seconds()
                 started = started or (spent, time.monotonic())
                 stalled = time.monotonic() - started[1] > 60 + 20 * limits.seconds
                 if spent - started[0] > limits.seconds or stalled:

@@ -13,16 +13,23 @@ from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.source.index import Index
+from pytest_leanproof.store.cache import ResultCache
 
 
 class Bench:
     """One thread uses it; any may close it."""
 
     def __init__(
-        self, launch: Launch, index: Index, toolchain: Toolchain, settings: Settings
+        self,
+        launch: Launch,
+        index: Index,
+        toolchain: Toolchain,
+        settings: Settings,
+        cache: ResultCache | None = None,
     ) -> None:
         self.launch, self.index = launch, index
-        self.checker = Checker(toolchain, Limits(settings.proof_seconds, settings.proof_megabytes))
+        limits = Limits(settings.proof_seconds, settings.proof_megabytes)
+        self.checker = Checker(toolchain, limits, cache)
         self._workers: dict[int, Worker] = {}
         self._closed = False
 
