@@ -7,6 +7,10 @@ from pathlib import Path
 from pytest_leanproof.source.project import Project
 from pytest_leanproof.store.dependencies import state_of
 
+_NOT_INHERITED = ("PYTEST_ADDOPTS", "PYTEST_XDIST_", "COV_CORE_", "COVERAGE_PROCESS_")
+# This argument can stop a worker, but changes no result.
+TRACELESS = "-ppytest_leanproof.gate.traceless"
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -18,6 +22,10 @@ class Launch:
     sys_path: tuple[str, ...]
     environment: Mapping[str, str]
 
+    def inherited(self) -> dict[str, str]:
+        """The environment, but for what would make a process a part of this pytest run."""
+        return {n: v for n, v in self.environment.items() if not n.startswith(_NOT_INHERITED)}
+
     def identity(self) -> str:
         """All but the environment, of which a pass depends only on what was read."""
         settings = self.settings_file and state_of(("content", str(self.settings_file)), {})
@@ -25,7 +33,7 @@ class Launch:
             (
                 self.project,
                 settings,
-                self.pytest_arguments,
+                [each for each in self.pytest_arguments if each != TRACELESS],
                 sorted(self.options.items()),
                 self.sys_path,
             )

@@ -7,8 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,16 +20,18 @@ from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.cache import ResultCache, refuse_tracked_cache
-from pytest_leanproof.store.dependencies import state_of
+from pytest_leanproof.store.dependencies import stamps, state_of, touched_since
 from pytest_leanproof.store.folder import Folder, Texts
 
 # The examination is imported only when it is needed, so that an unchanged run is close to free.
 if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
     from pytest_leanproof.gate.bench import Bench
     from pytest_leanproof.gate.evidence import Evidence
 
 # Functions that are examined at once. More would wait on the one Python that makes their inputs.
-_PARALLEL = min(os.cpu_count() or 1, 4)
+PARALLEL = min(os.cpu_count() or 1, 4)
 _MOST_DEPENDENCIES = 20_000
 
 
@@ -48,7 +49,17 @@ class Gate:
         self._idle: list[Bench] = []
         self._benches: list[Bench] = []
         self._closed = False
-        self.pool = ThreadPoolExecutor(_PARALLEL, "leanproof")
+
+    @functools.cached_property
+    def pool(self) -> "ThreadPoolExecutor":
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(PARALLEL, "leanproof")
+
+    def prepare(self) -> None:
+        """Reads from the environment now what would otherwise be read at the first function."""
+        with suppress(LeanProofError):  # each function then reports it
+            _ = self._run_key
 
     def folder(self, name: str) -> Folder:
         return Folder(self.project.root, self.project.proofs, name)
@@ -100,9 +111,8 @@ class Gate:
                 each: state_of(each, self.launch.environment)
                 for each in sorted(evidence.dependencies)
             }
-            if not any(
-                map(self._changed_during_run, (each[1] for each in states if each[0] == "content"))
-            ):
+            files = (each for each in states if each[0] in ("content", "stamp"))
+            if not any(os.path.exists(f[1]) and touched_since(f, self._started) for f in files):
                 self._cache.put(
                     verdict.name,
                     self._key(evidence.declaration, evidence.texts),
@@ -117,23 +127,32 @@ class Gate:
             return False
         return len(evidence.dependencies) < _MOST_DEPENDENCIES
 
-    def _changed_during_run(self, path: str) -> bool:
+    def stands(self, evidence: "Evidence") -> bool:
+        """Whether all that it rests on has been left alone since this gate was made."""
         try:
-            return os.stat(path).st_ctime_ns >= self._started
-        except (OSError, ValueError):
+            same_files = evidence.folder.read() == evidence.texts
+        except LeanProofError:
             return False
+        touched = (touched_since(each, self._started) for each in evidence.dependencies)
+        return same_files and self._is_repeatable(evidence) and not any(touched)
 
     @functools.cached_property
     def _run_key(self) -> str:
-        package = Path(__file__).parent.parent
-        plugin = [state_of(("stamp", str(path)), {}) for path in sorted(package.rglob("*.py"))]
+        found = os.walk(Path(__file__).parent.parent)
+        sources = (
+            os.path.join(at, n) for at, _, names in found for n in names if n.endswith(".py")
+        )
+        plugin = [state_of(("stamp", path), {}) for path in sorted(sources)]
+        # An upgrade may replace a library that only C code loads, and no module.
+        installed = [_distributions(folder) for folder in self.launch.sys_path]
         python = {
             n: v
             for n, v in self.launch.environment.items()
             if n.startswith("PYTHON") or n in ("TZ", "LANG", "LC_ALL")
         }
         interpreter = sys.version, os.path.realpath(sys.executable), sorted(python.items())
-        return repr((plugin, interpreter, self.toolchain, self.settings, self.launch.identity()))
+        run = plugin, installed, interpreter, self.toolchain, self.settings, self.launch.identity()
+        return digest(repr(run))
 
     def _key(self, declaration: Declaration, texts: Texts) -> str:
         return digest(repr((self._run_key, declaration.path, texts)))
@@ -157,7 +176,18 @@ class Gate:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-        self.pool.shutdown(wait=False, cancel_futures=True)
-        for bench in self._benches:
+        if pool := vars(self).get("pool"):
+            pool.shutdown(wait=False, cancel_futures=True)
+        benches, self._benches = self._benches, []
+        for bench in benches:
             bench.close()
-        self.pool.shutdown()
+        if pool:
+            pool.shutdown()
+        stamps().save()
+
+
+def _distributions(folder: str) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder) if name.endswith(".dist-info"))
+    except OSError:
+        return []

@@ -1,12 +1,11 @@
 """Reads the options, the settings and the hook into the agent of a run."""
 
 import os
-import sys
-from collections.abc import Callable
 
 import pytest
 
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.plugin.progress import Progress
 from pytest_leanproof.reprove.agent.budget import RunBudget
 from pytest_leanproof.reprove.agent.policy import Policy, load_policy
 from pytest_leanproof.reprove.agent.run import AgentRun
@@ -39,19 +38,4 @@ def agent_run_of(config: pytest.Config) -> AgentRun | None:
         raise pytest.UsageError(str(error)) from error
     workers = getattr(config, "workerinput", {}).get("workercount", 1)
     model = config.option.leanproof_model or config.getini("leanproof_model") or None
-    return AgentRun(agent, model, RunBudget(policy, 1 / workers), _progress(config))
-
-
-def _progress(config: pytest.Config) -> Callable[[str], None]:
-    """Writes to the standard error of now, which pytest captures while an item runs."""
-    if config.option.verbose < 0 or sys.__stderr__ is None:
-        return lambda line: None
-    descriptor = os.dup(sys.__stderr__.fileno())
-    config.add_cleanup(lambda: os.close(descriptor))
-    starts = iter(["\n"])  # pytest has begun a line of its own
-
-    def show(line: str) -> None:
-        plain = "".join(char if char.isprintable() else " " for char in line)
-        os.write(descriptor, f"{next(starts, '')}{plain}\n".encode())
-
-    return show
+    return AgentRun(agent, model, RunBudget(policy, 1 / workers), Progress(config))

@@ -29,6 +29,18 @@ def dollars(text: str) -> float:
     return float(text)
 
 
+class Shard(NamedTuple):
+    number: int
+    total: int
+
+
+def shard(text: str) -> Shard:
+    number, _, total = text.partition("/")
+    if not (number.isdecimal() and total.isdecimal() and 1 <= int(number) <= int(total)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not K/N with K from 1 to N, such as 2/4")
+    return Shard(int(number), int(total))
+
+
 # Each is --leanproof-NAME for pytest, and --NAME for `leanproof prove`.
 AGENT_OPTIONS: dict[str, dict[str, Any]] = {
     "agent": {"metavar": "NAME", "help": "the agent: claude (default), none, or a plugin's"},
@@ -63,6 +75,17 @@ def add_options(parser: pytest.Parser) -> None:
     add("--leanproof-no-cache", action="store_true", help="check everything again")
     add("--leanproof-locked", action="store_true", help="fail a function that differs from its pin")
     add("--leanproof-json", metavar="PATH", help="write the verdicts as JSON")
+    add("--leanproof-markdown", metavar="PATH", help="write a summary as Markdown")
+    add("--leanproof-annotations", action="store_true", help="print annotations for GitHub Actions")
+    add("--leanproof-base", metavar="REF", help="fail on promises changed or dropped since REF")
+    add(
+        "--leanproof-accept",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="accept such changes: to FUNCTION, to FUNCTION::CLAIM, or all",
+    )
+    add("--leanproof-shard", metavar="K/N", type=shard, help="judge part K of N of the functions")
     number: Any = "int" if pytest.version_tuple >= (8, 4) else "string"
     parser.addini("leanproof_dir", "the folder of models, proofs and pins", default="proofs")
     parser.addini(

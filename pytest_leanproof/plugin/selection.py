@@ -12,6 +12,7 @@ import pytest
 from pytest_leanproof.plugin.setup import TEST_FOLDERS
 from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.project import Project
+from pytest_leanproof.source.text import digest
 
 
 class Selection:
@@ -33,9 +34,16 @@ class Selection:
             if not matching or self._may_hold_tests(path, names):
                 self.arguments.append(argument)
         everything = self._is_whole_suite(folders)
-        self.declarations = [
+        wanted = [
             d for d in declarations if (everything or d in chosen) and not self._is_ignored(d.path)
         ]
+        self.declarations = list(filter(self._is_in_shard, wanted))
+        self.is_for_other_shards = bool(wanted) and not self.declarations
+
+    def _is_in_shard(self, declaration: Declaration) -> bool:
+        """By its name alone, so that jobs agree whatever else each of them finds."""
+        shard = self.config.option.leanproof_shard
+        return not shard or int(digest(declaration.name), 16) % shard.total == shard.number - 1
 
     def _absolute(self, location: str) -> Path:
         return Path(os.path.abspath(self.config.invocation_params.dir / location))

@@ -1,13 +1,10 @@
 """Verdicts as JSON, for other programs."""
 
 import json
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pytest_leanproof.gate.verdict import Verdict
-
-if TYPE_CHECKING:
-    from pytest_leanproof.reprove.agent.effort import Effort
+from pytest_leanproof.report.outcome import RunOutcome
 
 SCHEMA = 1
 
@@ -18,12 +15,14 @@ def function_data(verdict: Verdict) -> dict[str, Any]:
     return {**data, "problems": statuses, "details": data["problems"]}
 
 
-def report_json(verdicts: Iterable[Verdict], left_out: int, efforts: Mapping[str, "Effort"]) -> str:
-    functions = [function_data(verdict) for verdict in sorted(verdicts, key=lambda v: v.name)]
-    for function in functions:
-        if effort := efforts.get(function["name"]):
-            function["agent"] = vars(effort)
-    return (
-        json.dumps({"schema": SCHEMA, "functions": functions, "left_out": left_out}, indent=2)
-        + "\n"
-    )
+def report_json(run: RunOutcome) -> str:
+    functions = []
+    for verdict in run.verdicts:
+        place, effort = run.places[verdict.name], run.efforts.get(verdict.name)
+        functions.append(function_data(verdict) | {"path": place.path, "line": place.line})
+        if effort:
+            functions[-1]["agent"] = vars(effort)
+    report = {"schema": SCHEMA, "functions": functions, "left_out": run.left_out}
+    if base := run.comparison:
+        report["base"] = vars(base) | {"changes": [vars(change) for change in base.changes]}
+    return json.dumps(report, indent=2) + "\n"

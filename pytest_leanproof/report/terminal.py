@@ -1,5 +1,6 @@
 """Verdicts as text."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,10 @@ from collections.abc import Iterable, Sequence
 from pytest_leanproof.gate.verdict import OUTCOMES, STATUSES, Problem, Verdict
 
 _MOST_OF_A_KIND = 8
+# Only these wait for -v. Any other note limits what a pass means.
+_ROUTINE_NOTE = re.compile(
+    r"the kernel could not reduce|no input reached \d+ places in third-party"
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -20,35 +25,51 @@ def failure_text(title: str, verdict: Verdict) -> str:
         groups.setdefault((problem.status, problem.remedy), []).append(problem)
     blocks, previous = [], verdict.status
     for (status, remedy), group in groups.items():
-        lines = [problem.message for problem in group[:_MOST_OF_A_KIND]]
+        lines = list(map(_indented, group[:_MOST_OF_A_KIND]))
         if len(group) > _MOST_OF_A_KIND:
-            lines.append(f"... and {len(group) - _MOST_OF_A_KIND} more")
-        body = textwrap.indent("\n".join(filter(None, [*lines, remedy])), "  ")
+            lines.append(f"  ... and {len(group) - _MOST_OF_A_KIND} more")
+        body = "\n".join(filter(None, [*lines, textwrap.indent(remedy, "  ")]))
         blocks.append(body if status == previous else f"also {status}:\n{body}")
         previous = status
-    blocks += [f"note: {note}" for note in verdict.notes]
+    blocks += filter(None, ["\n".join(_caveats(verdict))])
     return f"{title}: {verdict.status}\n" + "\n\n".join(blocks)
 
 
-def _tally(values: Iterable[str], order: Sequence[str]) -> str:
+def _indented(problem: Problem) -> str:
+    """A script stays at the margin, on lines of its own, so that it can be pasted."""
+    script = (problem.call or "").strip("\n")
+    lines = (re.escape(line.strip()) for line in script.splitlines())
+    found = "\n" in script and re.search(r"[ \t]*\n[ \t]*".join(lines), problem.message)
+    if not found:
+        return textwrap.indent(problem.message, "  ")
+    before, after = problem.message[: found.start()], problem.message[found.end() :]
+    around = (textwrap.indent(each.strip(), "  ") for each in (before, after))
+    return f"\n\n{script}\n\n".join(around).strip("\n")
+
+
+def _caveats(verdict: Verdict) -> Iterable[str]:
+    for claim in verdict.claims:
+        yield from (f"unchecked: {claim.name} assumes: {each}" for each in claim.unchecked)
+    yield from (f"note: {note}" for note in verdict.notes)
+
+
+def tally(values: Iterable[str], order: Sequence[str]) -> str:
     counts = Counter(values)
     return ", ".join(f"{counts[each]} {each}" for each in order if counts[each])
 
 
-def summary_lines(verdicts: Sequence[Verdict], *, verbose: bool) -> list[str]:
+def total_lines(verdicts: Sequence[Verdict]) -> list[str]:
     claims = [claim for verdict in verdicts for claim in verdict.claims]
     cached = sum(verdict.cached for verdict in verdicts)
     costly = sum(verdict.too_costly for verdict in verdicts)
     versions = ", ".join(sorted({verdict.lean for verdict in verdicts if verdict.lean}))
-    lines = [line for verdict in verdicts for line in _details(verdict)] if verbose else []
-    lines.append(
-        f"{counted(len(verdicts), 'function')}: "
-        f"{_tally((v.status for v in verdicts), STATUSES[::-1])}"
-        + f" ({cached} unchanged since the last run)"
-        * bool(cached)
-    )
+    statuses = tally((verdict.status for verdict in verdicts), STATUSES[::-1])
+    lines = [
+        f"{counted(len(verdicts), 'function')}: {statuses}"
+        + f" ({cached} unchanged since the last run)" * bool(cached)
+    ]
     if claims:
-        outcomes = _tally((claim.outcome for claim in claims), OUTCOMES)
+        outcomes = tally((claim.outcome for claim in claims), OUTCOMES)
         lines.append(
             f"{counted(len(claims), 'claim')} about the models: {outcomes}"
             + f" (Lean {versions})" * bool(versions)
@@ -59,14 +80,38 @@ def summary_lines(verdicts: Sequence[Verdict], *, verbose: bool) -> list[str]:
             + f", {costly:,} too costly" * bool(costly)
             + " (a sample, not a proof; no lone surrogates)"
         )
-    if not verbose and (noted := sum(len(verdict.notes) for verdict in verdicts)):
-        lines.append(f"{counted(noted, 'note')}; add -v to see more")
+    return lines
+
+
+def summary_lines(verdicts: Sequence[Verdict], *, verbose: bool) -> list[str]:
+    if verbose:
+        lines = [line for each in verdicts for line in verdict_lines(each)] + total_lines(verdicts)
+    else:
+        lines = total_lines(verdicts) + _brief_caveats(verdicts)
     if any(verdict.status == "revalidated" for verdict in verdicts):
         lines.append("Revalidated code differs from its pin. To pin it, run: pytest --reprove")
     return lines
 
 
-def _details(verdict: Verdict) -> Iterable[str]:
+def _brief_caveats(verdicts: Sequence[Verdict]) -> list[str]:
+    """Each text once, with all that it applies to."""
+    subjects: dict[str, list[str]] = {}
+    routine = 0
+    for verdict in verdicts:
+        for claim in verdict.claims:
+            for each in claim.unchecked:
+                name = f"{verdict.name}::{claim.name}"
+                subjects.setdefault(f"unchecked assumption: {each}", []).append(name)
+        for note in verdict.notes:
+            if _ROUTINE_NOTE.match(note):
+                routine += 1
+            else:
+                subjects.setdefault(f"note: {note}", []).append(verdict.name)
+    lines = [f"{text} ({', '.join(names)})" for text, names in subjects.items()]
+    return lines + [f"{counted(routine, 'note')}; add -v to see more"] * bool(routine)
+
+
+def verdict_lines(verdict: Verdict) -> Iterable[str]:
     yield f"{verdict.name}: {verdict.status}, {counted(verdict.cases, 'case')}"
     for claim in verdict.claims:
         facts = [claim.outcome]
@@ -77,4 +122,4 @@ def _details(verdict: Verdict) -> Iterable[str]:
         if claim.witness:
             facts.append(f"witness {textwrap.shorten(claim.witness, 80)}")
         yield f"  {claim.name}: {'; '.join(facts)}"
-    yield from (f"  note: {note}" for note in verdict.notes)
+    yield from (f"  {line}" for line in _caveats(verdict))

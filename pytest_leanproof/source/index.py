@@ -18,14 +18,17 @@ Target = Unit | Module | str
 class Index:
     """Parses each file once, when it is first asked for."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, roots: Sequence[Path] = ()) -> None:
+        """`roots` are those of an index in another process, whose import path may differ."""
         self.project = project
         self._modules: dict[Path, Module | None] = {}
         self._places: dict[tuple[Path, str], list[Path]] = {}
         self._parsing = threading.Lock()
         on_path = (Path(entry).resolve() for entry in sys.path if entry)
-        self._roots = [*project.pythonpath, project.root / "src", project.root]
-        self._roots += [path for path in on_path if project.is_first_party(path / "_")]
+        self.roots = list(roots) or [
+            *(*project.pythonpath, project.root / "src", project.root),
+            *(path for path in on_path if project.is_first_party(path / "_")),
+        ]
 
     def module(self, path: Path) -> Module | None:
         """None if it cannot be parsed. Importing it will say why."""
@@ -101,7 +104,7 @@ class Index:
             near = [self.project.import_root(module.path), next(outside, module.path.parent)]
             self._places[key] = [
                 root
-                for root in dict.fromkeys([*near, *self._roots])
+                for root in dict.fromkeys([*near, *self.roots])
                 if top != "pytest_leanproof"
                 and ((root / top).is_dir() or (root / f"{top}.py").is_file())
             ]

@@ -1,14 +1,16 @@
 """What a run depended on outside its request, and whether that is still the same."""
 
-import hashlib
+import functools
 import os
+import stat
 from collections.abc import Iterable, Mapping
 
 from pytest_leanproof.source.text import digest
+from pytest_leanproof.store.stamps import Stamps, file_digest, stamp_of
 
 # A kind, then what it names:
 #   content PATH          a file of the project, or a data file
-#   stamp PATH            a file of an installed package, by size and time
+#   stamp PATH            a file of an installed package, by a remembered digest
 #   exists PATH           a path that was looked up
 #   listing PATH          a folder that was listed
 #   modules PATH NAME...  which of these module names a folder on the import path offers
@@ -18,6 +20,11 @@ Dependency = tuple[str, ...]
 _LARGEST_HASHED = 16 << 20
 # These differ from run to run by design.
 VOLATILE = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "COV_CORE_", "OLDPWD")
+
+
+@functools.cache
+def stamps() -> Stamps:
+    return Stamps()
 
 
 def state_of(dependency: Dependency, environment: Mapping[str, str]) -> str:
@@ -34,12 +41,34 @@ def state_of(dependency: Dependency, environment: Mapping[str, str]) -> str:
         status = os.stat(subject)
         if kind == "exists":
             return "folder" if os.path.isdir(subject) else f"{status.st_mode} {status.st_size}"
-        if kind == "stamp" or status.st_size > _LARGEST_HASHED or not os.path.isfile(subject):
-            return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        with open(subject, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        if not stat.S_ISREG(status.st_mode):
+            return stamp_of(status)
+        if kind == "stamp":
+            return stamps().digest_of(subject, status)
+        return stamp_of(status) if status.st_size > _LARGEST_HASHED else file_digest(subject)
     except (OSError, ValueError):
         return "absent"
+
+
+def touched_since(dependency: Dependency, moment_ns: int) -> bool:
+    """Whether it may have had another state at some time since then."""
+    kind, subject, *names = dependency
+    if kind == "variable":
+        return False
+    try:
+        if kind == "modules":  # not the folder itself, where tests and Python leave other files
+            found = [os.path.join(subject, n) for n in _offering(os.listdir(subject), set(names))]
+            files = (os.path.join(p, "__init__.py") if os.path.isdir(p) else p for p in found)
+            return any(touched_since(("content", file), moment_ns) for file in files)
+        status = os.stat(subject)
+    except (OSError, ValueError):
+        # It may have come and gone. Hardly a conftest.py, which pytest seeks in every folder.
+        parent = os.path.dirname(subject)
+        might = kind != "modules" and not subject.endswith(".py") and parent != subject
+        return might and touched_since(("listing", parent), moment_ns)
+    if kind == "exists" and stat.S_ISDIR(status.st_mode):
+        return False
+    return max(status.st_ctime_ns, status.st_mtime_ns) >= moment_ns
 
 
 def _offering(entries: Iterable[str], names: set[str]) -> Iterable[str]:
