@@ -1,6 +1,7 @@
 """An unchanged run is free, and anything that the function used ends that."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -21,14 +22,14 @@ def results(project):
 def test_an_unchanged_run_starts_no_process(shop, tmp_path):
     (tmp_path / "spy.py").write_text(SPY)
     options = {"env": {"PYTHONPATH": str(tmp_path)}}
-    assert "checker" in shop.pytest("-s", "-pspy", **options).out
+    assert "checker" in shop.pytest("-s", "-pspy", "-mleanproof", **options).out
     shop.pytest("-pspy", "tests/test_shop.py", **options)
     shop.write("tests/test_more.py", "def test(): assert True\n")
     again = shop.pytest("-s", "-pspy", "--junitxml=junit.xml", **options).expect("verified")
     assert "STARTED" not in again.out
     assert again.only["cached"]
     assert again.only["cases"] == 1000
-    assert "checker" in shop.pytest("-s", "-pspy", "--leanproof-no-cache", **options).out
+    assert "STARTED" in shop.pytest("-s", "-pspy", "--leanproof-no-cache", **options).out
 
 
 def test_settings_and_lean_files_are_in_the_key(shop):
@@ -105,3 +106,14 @@ def test_a_cache_that_the_repository_tracks_is_refused(shop):
         subprocess.run(["git", *command.split()], cwd=shop.root, check=True)
     run = shop.pytest(env={"LEANPROOF_CACHE_DIR": str(shop.root / "cache")})
     run.expect("error", "inside the repository")
+
+
+def test_a_fresh_checkout_and_install_of_the_same_bytes_hits(shop):
+    library = shop.root.parent / "site-packages"
+    shop.write(library / "library.py", "SLACK = 0")
+    shop.edit(MONEY, "@proves", "import library\n@proves")
+    options = {"env": {"PYTHONPATH": str(library)}, "cases": 200}
+    assert not shop.pytest("-mleanproof", **options).only["cached"]
+    for folder in (shop.root, library):
+        shutil.copytree(folder.rename(f"{folder}-old"), folder, copy_function=shutil.copyfile)
+    assert shop.pytest(**options).only["cached"]
