@@ -71,7 +71,8 @@ class Runner:
         self._cached = {each: self.gate.cached(each.declaration) for each in ours}
         waiting = [each for each in ours if not self._cached[each] and each.declaration.node]
         stops = session.testsfailed and not option.continue_on_collection_errors
-        if waiting and not stops:
+        # A search for a given time must not share that time with tests.
+        if waiting and not stops and not option.leanproof_seconds:
             before = session.items[: session.items.index(waiting[-1])]
             if not all(isinstance(each, FunctionItem) for each in before):
                 from pytest_leanproof.gate.aside import Aside

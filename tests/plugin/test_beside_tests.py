@@ -112,7 +112,7 @@ def test_a_run_that_ends_early_leaves_nothing(watched, ending):
     watched.edit(MONEY, BODY, "while True: sum(range(10**12))")
     then = "assert False" if ending == "-x" else f"os.kill(os.getpid(), {signal.Signals[ending]})"
     watched.write(TESTS, f"{WAITING}\ndef test():\n    wait_for_the_gate()\n    {then}\n")
-    run = watched.pytest("-x", "--leanproof-seconds=3000", cases=None)
+    run = watched.pytest("-x", cases=None)
     assert run.code == {"-x": 1, "SIGINT": 2, "SIGKILL": -9}[ending]
     assert not run.functions
     for _ in range(600 * (ending == "SIGKILL")):
