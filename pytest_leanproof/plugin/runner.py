@@ -146,9 +146,7 @@ class Runner:
                 "line": declaration.line,
                 "claims": {claim.name: claim.line for claim in declaration.claims},
             }
-            # No report of a run shows the details, and they are most of a verdict.
-            verdict = dataclasses.replace(item.verdict, details={})
-            data = {"verdict": verdict.as_data(), "place": place, "actions": item.actions}
+            data = {"verdict": _plain(item.verdict), "place": place, "actions": item.actions}
             if self.agent and (effort := self.agent.efforts.get(declaration.name)):
                 data["effort"] = dataclasses.asdict(effort)
             vars(report)["leanproof"] = data
@@ -159,3 +157,8 @@ class Runner:
         if self._aside:
             self._aside.close()
         self.gate.close()
+
+
+def _plain(verdict: Verdict) -> dict[str, object]:
+    """The details are plain already, and copying them would be most of the work."""
+    return dataclasses.replace(verdict, details={}).as_data() | {"details": verdict.details}
