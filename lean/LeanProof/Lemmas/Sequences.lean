@@ -21,6 +21,38 @@ attribute [grind =] String.toList_append String.toList_ofList String.toList_sing
 
 theorem string_eq_empty {s : String} : s = "" ↔ s.toList = [] := String.toList_eq_nil_iff.symm
 
+section Slices
+variable (xs ys : List α) {i : Int}
+
+theorem take_bound (h : 0 ≤ i) : xs.take (bound xs.length i) = xs.take i.toNat := by
+  rw [bound, if_neg (by omega), ← List.take_eq_take_min]
+
+theorem drop_bound (h : 0 ≤ i) : xs.drop (bound xs.length i) = xs.drop i.toNat := by
+  rw [bound, if_neg (by omega), ← List.drop_eq_drop_min]
+
+/-- `xs[:i]` where `i` is not negative. -/
+theorem sliceTo_eq_take (h : 0 ≤ i) : sliceTo xs i = xs.take i.toNat := take_bound xs h
+
+/-- `xs[i:]` where `i` is not negative. -/
+theorem sliceFrom_eq_drop (h : 0 ≤ i) : sliceFrom xs i = xs.drop i.toNat := drop_bound xs h
+
+/-- `xs[:-1]`. -/
+theorem sliceTo_eq_dropLast : sliceTo xs (-1) = xs.dropLast := by
+  rw [List.dropLast_eq_take]
+  exact congrArg xs.take (by rw [bound, if_pos (by omega), items_list]; omega)
+
+/-- `ys[:len(xs)] == xs` is how Python says that `xs` is a prefix of `ys`. -/
+theorem sliceTo_len_eq_iff : sliceTo ys (len xs) = xs ↔ xs <+: ys := by
+  rw [len_list, sliceTo_eq_take ys (by omega), List.prefix_iff_eq_take, eq_comm, Int.toNat_natCast]
+
+/-- `xs[-1]`. -/
+theorem get_last (x : α) : get (xs ++ [x]) (-1) = .ok x := by
+  have : (-1 + (xs.length + 1 : Int)).toNat = xs.length := by omega
+  simp [get, position, orRaise, this]
+  omega
+
+end Slices
+
 /-- `xs * n`, on the items. -/
 def repeated (xs : List α) (n : Int) : List α := (List.replicate n.toNat xs).flatten
 

@@ -1,5 +1,4 @@
-import LeanProof.Encodings
-import LeanProof.Lemmas.Sequences
+import LeanProof.Lemmas.Decoding
 import LeanProof.Numerals
 
 /-! Stripping, searching, splitting and joining, and the lengths of encodings and numerals. -/
@@ -216,6 +215,40 @@ theorem count_nonneg {σ : Type} [Seq σ α] (s part : σ) : 0 ≤ count s part 
 grind_pattern count_nonneg => count s part
 
 end Search
+
+section OneSeparator
+variable {sep : String} {c : Char} (one : sep.toList = [c])
+include one
+
+/-- Splitting at one character is Lean's `splitOn`. -/
+theorem split_eq_splitOn (s : String) : split s sep = (s.toList.splitOn c).map String.ofList := by
+  have same (xs : List Char) : ∀ limit < 0,
+      (pieces [c] limit 0 xs).1 :: (pieces [c] limit 0 xs).2 = xs.splitOn c := by
+    induction xs with
+    | nil => simp [pieces]
+    | cons x xs ih =>
+      intro limit all
+      rw [List.splitOn_cons_eq_if_modifyHead]
+      by_cases here : c = x
+      · simp [pieces, ← here, Int.ne_of_lt all, ih (limit - 1) (by omega)]
+      · simp [pieces, here, Ne.symm here, ← ih limit all]
+  simp only [split, items_string, one, same _ (-1) (by omega)]
+  rfl
+
+theorem split_append_sep (s t : String) : split (s ++ sep ++ t) sep = split s sep ++ split t sep := by
+  simp [split_eq_splitOn one, one, List.splitOn_append_cons_self]
+
+theorem split_without_sep {s : String} (h : c ∉ s.toList) : split s sep = [s] := by
+  simp [split_eq_splitOn one, List.splitOn_eq_singleton h]
+
+/-- Splitting undoes joining, if there are parts and none holds the separator. -/
+theorem split_join {parts : List String} (some : parts ≠ []) (h : ∀ part ∈ parts, c ∉ part.toList) :
+    split (join sep parts) sep = parts := by
+  rw [split_eq_splitOn one, join, build_string, String.toList_ofList, items_string, one,
+    List.splitOn_intercalate c (by simpa using h) (by simpa using some)]
+  simp [Function.comp_def]
+
+end OneSeparator
 
 theorem length_flatMap_between {β : Type} {f : α → List β} {low high : Nat} (xs : List α)
     (h : ∀ x, low ≤ (f x).length ∧ (f x).length ≤ high) :
