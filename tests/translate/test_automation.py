@@ -88,6 +88,25 @@ TRUE = {
         def f(user: User) -> int:
             return user.tier.value + max(user.extra or 0, 0)
     """,
+    "bytes": """
+        @proves("c", lambda cap, result: len(result.encode()) <= cap, assuming=lambda cap: cap >= 0)
+        def f(text: str, cap: int) -> str:
+            return text.encode()[:cap].decode(errors="ignore")
+    """,
+    "catching": """
+        def refuses_zero(f, n: int) -> bool:
+            remainder_of_a_long_expression = n % 1000 + n % 2000 + n % 3000 + n % 4000 + n % 5000
+            try:
+                f(remainder_of_a_long_expression)
+            except ValueError:
+                return remainder_of_a_long_expression == 0
+            return remainder_of_a_long_expression != 0
+        @proves("c", refuses_zero)
+        def f(n: int) -> int:
+            if n == 0:
+                raise ValueError
+            return n
+    """,
 }
 FALSE = {
     "multibyte": """
@@ -165,6 +184,16 @@ def test_a_false_claim_is_refuted(judged, name):
 def test_the_saved_invariant_is_what_the_proof_needs(judged):
     proof = judged[0].read("proofs/fold_/f/Proofs.lean")
     assert "py_for (fun seen out => (∀ y ∈ out, y ∈ seen))" in proof
+
+
+def test_code_without_loops_takes_one_call_of_grind(judged):
+    assert "py_paths" not in judged[0].read("proofs/text_/f/Proofs.lean")
+
+
+def test_a_statement_names_only_the_exceptions_that_its_claim_catches(judged):
+    spec = judged[0].read("proofs/catching_/f/Spec.lean")
+    assert ".ValueError" in spec
+    assert ".KeyError" not in spec
 
 
 def test_an_open_claim_shows_its_goal(judged):

@@ -25,6 +25,7 @@ from pytest_leanproof.reprove.skeleton import lean_file, theorem_block
 from pytest_leanproof.reprove.translate.text import plain_name
 
 _LOOP = re.compile(r"\b(List\.foldl|Py\.forEach|Py\.whileLoop)")
+_TABLE = re.compile(r"^def \S+ : \S+ → .*\n +\| \.", re.MULTILINE)
 
 
 def is_placeholder(block: Block) -> bool:
@@ -139,6 +140,7 @@ def _goal(evidence: Evidence, claim: ClaimEvidence) -> Goal:
         finite=tuple(name for name, shape in shapes.items() if shape == "Bool" or shape in enums)[
             :4
         ],
+        tables=tuple(dotted(each.name.split(".")) for each in defined if _TABLE.search(each.text)),
     )
 
 

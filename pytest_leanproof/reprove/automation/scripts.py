@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_leanproof.reprove.automation.invariants import Invariant
 
@@ -12,6 +12,7 @@ CLOSERS = (
     "(simp_all <;> grind)",
     "(simp_all [← String.toList_inj] <;> grind)",
     "(open Py.Products in grind)",
+    "(py_simp at * <;> grind)",
     "(grind (splits := 20) (gen := 10))",
 )
 LEFT_OPEN = "all_goals try grind"
@@ -43,12 +44,20 @@ class Goal:
     inputs: tuple[str, ...]
     lists: tuple[str, ...]
     finite: tuple[str, ...]  # inputs with few values
+    tables: tuple[str, ...] = ()  # those definitions that give a value for each member of an enum
 
     @property
     def opening(self) -> tuple[str, ...]:
         claim, *others = self.definitions
         intro = [f"intro {' '.join(self.inputs)}"] if self.inputs else [f"unfold {claim}"]
         return (*intro, f"simp only [{', '.join(others)}]")
+
+    def at_once(self) -> str:
+        """One call of `grind`, which costs every later run far less than one for each path."""
+        unfolded = tuple(each for each in self.definitions if each not in self.tables)
+        steps = (*replace(self, definitions=unfolded).opening, "try py_simp")
+        hints = f" [{', '.join(self.tables)}]" * bool(self.tables)
+        return Plan(steps).closed_by([f"grind{hints}"])
 
     def direct(self) -> Plan:
         return Plan((*self.opening, "py_paths"))

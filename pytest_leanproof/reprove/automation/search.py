@@ -59,7 +59,8 @@ class Search:
 
     def prove(self, invariants: Callable[[], Sequence[Invariant]] | None) -> str | None:
         """`invariants` is given if the model has loops, and is asked only if they matter."""
-        script = self._close(self.goal.direct(), CLOSERS[:1] if invariants else CLOSERS)
+        script = None if invariants else self._first([self.goal.at_once()])
+        script = script or self._close(self.goal.direct(), CLOSERS[:1] if invariants else CLOSERS)
         if script is None and invariants:
             script = self._by_invariants(invariants())
         for plan in self.goal.other_plans():
@@ -72,8 +73,12 @@ class Search:
             return plan.closed_by(closers[:1])
         if not closers[1:] or not self._proves(plan.closed_by(closers)):
             return None
+        self._allow_for_shortening()
         fewer = (each for other in closers[1:] for each in ([other], [closers[0], other]))
         return self._first(map(plan.closed_by, fewer)) or plan.closed_by(closers)
+
+    def _allow_for_shortening(self) -> None:
+        self._deadline = max(self._deadline, time.monotonic() + 2 * _ATTEMPT_SECONDS)
 
     def _first(self, scripts: Iterable[str]) -> str | None:
         return next(filter(self._proves, scripts), None)
@@ -115,7 +120,7 @@ class Search:
         return None
 
     def _shortened(self, invariants: Sequence[Invariant], closers: Sequence[str]) -> str | None:
-        self._deadline = max(self._deadline, time.monotonic() + 2 * _ATTEMPT_SECONDS)
+        self._allow_for_shortening()
         until = time.monotonic() + _SHORTENING_SECONDS
         for unwanted in reversed(range(len(_parts(invariants)))):
             fewer = _keeping(invariants, lambda number: number != unwanted)  # noqa: B023 - called at once

@@ -309,7 +309,8 @@ def attribute(cx: Context, owner: Value, name: str, node: ast.expr | None) -> Va
     term = term_of(owner)
     kind, own = term.kind, _class_attribute(term.kind.cls, name)
     if name in kind.fields() and not issubclass(kind.cls, dict):
-        return field_of(term, name)
+        field = field_of(term, name)
+        return cx.path.hole.narrowed.get(field.code, field)
     if kind.declared and isinstance(own, property):
         return call(cx, Static(own.fget), [owner])
     if kind.name == "enum" and name in ("value", "name"):

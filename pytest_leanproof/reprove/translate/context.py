@@ -136,7 +136,7 @@ class Context:
         return Term(self.names.new(name, kind, temporary=temporary), kind, ATOM)
 
     def grow(self, make: Callable[[Hole], Let]) -> None:
-        body = Hole()
+        body = Hole(narrowed=self.path.hole.narrowed)
         self.path.hole.node = make(body)
         self.path = Path(body, self.env)
 

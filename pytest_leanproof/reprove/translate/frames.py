@@ -24,7 +24,7 @@ class Path:
     env: Env
 
     def branch(self) -> Path:
-        return Path(Hole(), dict(self.env))
+        return Path(Hole(narrowed=self.hole.narrowed), dict(self.env))
 
 
 class Jump(enum.Enum):

@@ -8,7 +8,14 @@ from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.frames import VALUE, Path
 from pytest_leanproof.reprove.translate.kinds import Kind
-from pytest_leanproof.reprove.translate.literals import coerce, is_data, kind_of, static, term_of
+from pytest_leanproof.reprove.translate.literals import (
+    coerce,
+    field_of,
+    is_data,
+    kind_of,
+    static,
+    term_of,
+)
 from pytest_leanproof.reprove.translate.merging import choose
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.tree import exception_code
@@ -66,11 +73,14 @@ def by_cases(cx: Context, value: Value, compute: Callable[[Value], Value]) -> Va
 
 
 def narrowed_by(cx: Context, test: ast.expr) -> list[str]:
-    """The variables of union type that a test tells something about."""
+    """The variables of union type that a test tells something about, and such `record.field`."""
     match test:
         case ast.Name(id=name):
             key = cx.frame.key(name)
             return [name] if key and is_union(cx.env.get(key)) else []
+        case ast.Attribute(value=ast.Name(id=name), attr=field):
+            is_wanted = _open_field(cx, name, field) and _is_used_again(cx, test)
+            return [f"{name}.{field}"] if is_wanted else []
         case ast.UnaryOp(op=ast.Not(), operand=inner) | ast.NamedExpr(value=inner):
             return narrowed_by(cx, inner)
         case ast.BoolOp(values=parts):
@@ -88,19 +98,66 @@ def narrowed_by(cx: Context, test: ast.expr) -> list[str]:
     return []
 
 
+def _open_field(cx: Context, name: str, field: str) -> Term | None:
+    """A field of union type whose case is not known here, and which cannot change in place."""
+    key = cx.frame.key(name)
+    record = cx.env.get(key) if key else None
+    if not isinstance(record, Term) or field not in record.kind.fields():
+        return None
+    found = field_of(record, field)
+    if found.kind.is_mutable or found.kind.holds_mutable:
+        return None
+    return found if is_union(found) and found.code not in cx.path.hole.narrowed else None
+
+
+def _is_used_again(cx: Context, field: ast.Attribute) -> bool:
+    """From its statement on. Not in a test for `None`, which reads better without a `match`."""
+    frame = cx.frame
+    while frame.node is None and frame.parent:
+        frame = frame.parent
+    nodes = list(ast.walk(frame.node)) if frame.node else []
+    tested = [
+        each.left
+        for each in nodes
+        if isinstance(each, ast.Compare) and isinstance(each.ops[0], ast.Is | ast.IsNot)
+    ]
+    starts = (each.lineno for each in nodes if isinstance(each, ast.stmt))
+    first = max((line for line in starts if line <= field.lineno), default=0)
+    return any(
+        each.lineno >= first and each not in (field, *tested) and ast.dump(each) == ast.dump(field)
+        for each in nodes
+        if isinstance(each, ast.Attribute)
+    )
+
+
 def split(cx: Context, names: Iterable[str]) -> list[Path]:
     """One path for each combination of the types of these variables."""
     paths = [cx.path]
     for name in names:
-        key = cx.frame.key(name)
-        assert key is not None
         found = []
         for cx.path in paths:
-            for path, case in cases(cx, cx.env[key], name):
-                path.env[key] = case
-                found.append(path)
+            found += _split_field(cx, *name.split(".")) if "." in name else _split(cx, name)
         paths = found
     return paths
+
+
+def _split(cx: Context, name: str) -> list[Path]:
+    key = cx.frame.key(name)
+    assert key is not None
+    found = cases(cx, cx.env[key], name)
+    for path, case in found:
+        path.env[key] = case
+    return [path for path, _ in found]
+
+
+def _split_field(cx: Context, name: str, field: str) -> list[Path]:
+    whole = _open_field(cx, name, field)
+    if whole is None:  # another name for the same record has been split
+        return [cx.path]
+    found = cases(cx, whole, field)
+    for path, case in found:
+        path.hole.narrowed = {**path.hole.narrowed, whole.code: case}
+    return [path for path, _ in found]
 
 
 def not_none(cx: Context, value: Value, error: type[BaseException] = TypeError) -> Value:

@@ -11,7 +11,7 @@ from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.kinds import Kind
 from pytest_leanproof.reprove.translate.literals import coerce, kind_of, record_term
 from pytest_leanproof.reprove.translate.refusal import Declined
-from pytest_leanproof.reprove.translate.text import after, indent
+from pytest_leanproof.reprove.translate.text import after, indent, is_short
 from pytest_leanproof.reprove.translate.values import ATOM, Static, Term, Value, sharing_of
 
 
@@ -19,12 +19,11 @@ def by_member(cx: Context, member: Term, name: str, read: Callable[[Any], object
     """Something that is constant for each member of an enum."""
     found = {each.name: cx.constant(read(each)) for each in member.kind.cls}
     kind = kinds.common(map(kind_of, found.values()), "enum values")
-    arms = "\n".join(
-        after(f"| .{identifier(key)} =>", coerce(found[key], kind).code) for key in found
-    )
-    function = f"{member.kind.lean()} → {kind.lean()}"
+    cases = [after(f"| .{identifier(key)} =>", coerce(found[key], kind).code) for key in found]
+    arms, function = "\n".join(cases), f"{member.kind.lean()} → {kind.lean()}"
     if cx.self_contained:
-        return Term(f"((fun\n{indent(arms)}) : {function}) {member.argument}", kind)
+        body = f" {' '.join(cases)}" if is_short(" ".join(cases)) else f"\n{indent(arms)}"
+        return Term(f"((fun{body}) : {function}) {member.argument}", kind)
     reference = cx.definitions.add(f"{member.kind}_{name}", f" : {function}\n{indent(arms)}")
     return Term(f"{reference} {member.argument}", kind).made_from()
 

@@ -134,7 +134,14 @@ def _get_slice(cx: Context, container: Value, index: Slice) -> Value:
     bounds = (index.start, index.stop)
     if constant == slice(None, None, -1):
         code = f"Py.reverse {whole.typed}"
-    elif not is_none(index.step) or any(map(is_union, bounds)):
+    elif is_none(index.step) and any(map(is_union, bounds)):
+        whole = cx.reusable(whole)
+        start, stop = (
+            _bound_or(cx, each, default)
+            for each, default in zip(bounds, ("0", f"(Py.len {whole.typed})"), strict=True)
+        )
+        code = f"Py.slice {whole.typed} {start} {stop}"
+    elif not is_none(index.step):
         if is_union(index.step):
             raise Declined("a step that may be None")
         step = term_of(static(1)) if is_none(index.step) else integer(cx, index.step)
@@ -149,6 +156,12 @@ def _get_slice(cx: Context, container: Value, index: Slice) -> Value:
         function = "slice" if len(given) == 2 else "sliceFrom" if is_none(index.stop) else "sliceTo"
         code = f"Py.{function} {whole.typed} {' '.join(given)}" if given else whole.typed
     return Term(code, whole.kind).made_from(whole)
+
+
+def _bound_or(cx: Context, bound: Value, default: str) -> str:
+    if is_union(bound):
+        return f"(Option.getD {coerce(bound, kinds.option_of(INT)).typed} {default})"
+    return default if is_none(bound) else integer(cx, bound).argument
 
 
 def holding_also(whole: Term, value: Value) -> tuple[Term, Term]:

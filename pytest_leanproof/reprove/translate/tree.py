@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -25,6 +25,7 @@ from pytest_leanproof.reprove.translate.values import (
     Env,
     Raised,
     Term,
+    Value,
 )
 
 
@@ -56,7 +57,10 @@ def by_name(classes: Raised) -> list[type[BaseException]]:
 
 @dataclass(eq=False)
 class Hole:
+    """`narrowed` gives the case of a record's field, by its code, within a `match` on it."""
+
     node: Node | None = None
+    narrowed: Mapping[str, Value] = field(default_factory=dict)
 
 
 @dataclass
@@ -208,7 +212,10 @@ def render_claim(root: Hole) -> Term:
             if not node.raises:
                 if not any(token in body.code for token in tokens):
                     return body
-                return claim(f"({_binding(node)}; {scoped(tokens, body.code)})", ATOM)
+                # This `let` starts in mid-line. Only parentheses let its value go on further left.
+                bound = node.value if is_short(node.value) else f"(\n{indent(node.value)})"
+                binding = f"let {node.pattern} : {node.type} := {bound}"
+                return claim(f"({binding}; {scoped(tokens, body.code)})", ATOM)
             plain = node.value.startswith(("\x01", "Py.")) and "Py.strictly" not in node.value
             call = node.value if plain else f"({node.value} : Py.Result {enclosed(node.type)})"
             rest = body.code if body.level == LOWEST else body.at(AND)
@@ -228,10 +235,20 @@ def render_claim(root: Hole) -> Term:
         case Match():
             arms = [(pattern, render_claim(arm)) for pattern, arm in node.arms]
             if [pattern.split()[0] for pattern, _ in arms] != ["none", "some"]:
-                inside = _match(node.subject, [(pattern, arm.code) for pattern, arm in arms])
+                inside = _match(node.subject, _needed([(each, arm.code) for each, arm in arms]))
                 return claim(f"(\n{indent(inside)})", APPLIED)
             (_, absent), (pattern, present) = arms
             tokens = tokens_in(pattern)
             given = scoped(tokens, f"{node.subject} = {pattern} → {present.code}")
+            if absent.code == "True":
+                return claim(f"(∀ {tokens[0]}, {given})", ATOM)
             return claim(f"({node.subject} = none → {absent.code}) ∧ (∀ {tokens[0]}, {given})", AND)
     return claim("False", APPLIED)
+
+
+def _needed(arms: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Without the exceptions for which the last arm, which takes all others, says the same."""
+    *first, (rest, said) = arms
+    if rest != ".error _":
+        return arms
+    return [*(arm for arm in first if arm[0].startswith(".ok") or arm[1] != said), arms[-1]]

@@ -432,3 +432,26 @@ def list_of_iterators(xs: list[int]) -> list[list[int]]:
     for start in (0, 1):
         halves.append(iter(xs[start::2]))
     return [list(half) for half in halves]
+
+
+def ordered_members(levels: list[Level]) -> tuple[Level, list[Level]]:
+    return min(levels, default=Level.HIGH), sorted(levels, reverse=True)
+
+
+@dataclasses.dataclass
+class Setting:
+    key: str
+    value: int | None
+
+
+def narrowed_fields(settings: list[Setting], last: Setting) -> tuple[dict[str, int], int]:
+    found: dict[str, int] = {}
+    for each in settings:
+        if each.value is None:
+            found.pop(each.key, None)
+        else:
+            found[each.key] = each.value
+    if last.value is not None and last.value > 0:
+        last = dataclasses.replace(last, value=None if last.value % 2 else 7)
+        return found, -1 if last.value is None else last.value
+    return found, last.value or 0

@@ -304,3 +304,7 @@ def set_methods(a: set[int], xs: list[int]) -> tuple[list[set[int]], bool]:
 
 def dict_items(d: dict[str, int]) -> list[tuple[int, str]]:
     return [(value, key) for key, value in d.items()]
+
+
+def optional_bounds(s: str, start: int | None, stop: int | None) -> tuple[str, str, str]:
+    return s[start:stop], s[1:stop], s[start:]

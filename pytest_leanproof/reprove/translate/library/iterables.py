@@ -36,6 +36,7 @@ from pytest_leanproof.reprove.translate.narrowing import (
     not_none,
 )
 from pytest_leanproof.reprove.translate.operators import binary
+from pytest_leanproof.reprove.translate.records import enum_value
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import ATOM, Items, Lazy, Static, Term, Value
 
@@ -211,13 +212,14 @@ def _keyed(
     cx: Context, items: Term, key: Value, use: Callable[[str, Term], Term]
 ) -> tuple[Term, bool]:
     """What `use` makes of a key function and the items, and whether each came with its key."""
-    if is_none(key):
-        if not kinds.has_order(items.kind.item):
-            raise Declined(f"an order among items of type {items.kind.item}")
+    if is_none(key) and kinds.has_order(items.kind.item):
         return use("id", items), False
-    function = item_function(cx, items, lambda item: call(cx, key, [item]))
+    function = item_function(
+        cx, items, lambda item: enum_value(cx, item if is_none(key) else call(cx, key, [item]))
+    )
     if not kinds.has_order(function.kind):
-        raise Declined(f"an order among keys of type {function.kind}")
+        ordered = "items" if is_none(key) else "keys"
+        raise Declined(f"an order among {ordered} of type {function.kind}")
     if not function.raises:
         return use(function.code(), items), False
     items = cx.reusable(items, "items")
