@@ -68,22 +68,31 @@ def arrange (f : Expr) (binders : Array Expr) : MetaM (Array Expr × Array Expr)
     pending := pending.eraseIdx! at_
   return (binders.filter (!ordered.contains ·), ordered)
 
-/-- Where `e` says something: its assumptions hold, and the calls that it speaks of return. -/
-partial def engaged (f e : Expr) : MetaM Expr := do
+/--
+Where `e` says something: its assumptions hold, and the calls that it speaks of return. If `byArms`,
+an arm of a `match` that is just `True` says nothing either.
+-/
+partial def engaged (f : Expr) (byArms : Bool) (e : Expr) : MetaM Expr := do
+  let engaged := engaged f byArms
   let e ← exposed e
   if let .forallE name type body info := e then
     if body.consumeMData.isFalse then return mkConst ``True
     return ← withLocalDecl name info type fun x => do
-      let rest ← engaged f (body.instantiate1 x)
+      let rest ← engaged (body.instantiate1 x)
       if (← isProp type) && !rest.containsFVar x.fvarId! then return mkAnd type rest
       mkAppM ``Exists #[← mkLambdaFVars #[x] rest]
   if let some (a, b) := e.and? then
-    let (a, b) := (← engaged f a, ← engaged f b)
+    let (a, b) := (← engaged a, ← engaged b)
     return if a.isTrue || b.isTrue then mkConst ``True else mkOr a b
-  if let some { discrs := #[call], alts, .. } ← matchMatcherApp? e then
-    let arms := alts.map (·.getLambdaBody.consumeMData)
-    if call.getAppFn == f && arms.any (·.isTrue) && !arms.any (·.isFalse) then
-      return ← mkEq (← mkAppM ``Except.isOk #[call]) (toExpr true)
+  if let some found ← matchMatcherApp? e then
+    let arms := found.alts.map (·.getLambdaBody.consumeMData)
+    if arms.any (·.isTrue) && !arms.any (·.isFalse) then
+      if let #[call] := found.discrs then
+        if call.getAppFn == f then return ← mkEq (← mkAppM ``Except.isOk #[call]) (toExpr true)
+      if byArms then
+        let alts ← found.alts.mapM (lambdaTelescope · fun names arm => do
+          mkLambdaFVars names (← if arm.consumeMData.isTrue then pure (mkConst ``False) else engaged arm))
+        return { found with alts }.toExpr
   return mkConst ``True
 
 partial def withoutTrue (e : Expr) : Expr := e.replace fun part =>
@@ -124,10 +133,14 @@ def analyse (claim sig model : Expr) : MetaM Analysis :=
   withLocalDeclD `f sig fun f => withBinders (.app claim f) fun binders conclusion => do
     let (inputs, rest) ← arrange f binders
     let body ← mkForallFVars rest conclusion
-    let says ← engaged f body
+    let mut says ← engaged f true body
+    let mut says? ← decidable? says
+    if says?.isNone then
+      says ← engaged f false body
+      says? ← decidable? says
     let holds? ← decidable? body
     let choose (p found yes no : Expr) := mkApp5 (mkConst ``ite [.one]) Nat.mkType p found yes no
-    let evaluator ← (← decidable? says).mapM fun found => do
+    let evaluator ← says?.mapM fun found => do
       let verdict := holds?.elim (mkNatLit 1) (choose body · (mkNatLit 1) (mkNatLit 2))
       mkLambdaFVars (#[f] ++ inputs) (choose says found verdict (mkNatLit 0))
     let witness ← inputs.foldrM (init := withoutTrue says) fun x rest => do

@@ -15,6 +15,8 @@ structure Request where
   spec : Nat
   model : Nat
   claims : Array String
+  /-- For a claim that is a contract, the namespaces of its other functions. -/
+  partners : Option (List (String × Array (Array String)))
   deriving FromJson
 
 structure Evaluator where
@@ -69,7 +71,11 @@ def describeClaim (progress proved : Progress) (request : Request) (name : Strin
   unless ← isDefEq (← getConstInfo claim).type (← mkArrow sig (.sort .zero)) do return .null
   let statement := Expr.app (mkConst claim) model
   let standing (prefix_ : String) := proved.standing (.str space (prefix_ ++ name))
-  let meaning := Meaning.of progress.env claim
+  let partners := (((request.partners.getD []).lookup name).getD #[]).map (nameOfParts · ++ `model)
+  let meaning := Meaning.of progress.env claim partners
+  -- Python holds each of these against the pin of its function.
+  let partnerModels := partners.map fun partner =>
+    if progress.defines partner 0 request.spec then (Meaning.of progress.env partner).text else ""
   let analysis ← analyse (mkConst claim) sig model
   let evaluable ← attempt do
     let inputs ← withDeclared (analysis.inputs.mapM (shapeOf ·.type))
@@ -93,7 +99,7 @@ def describeClaim (progress proved : Progress) (request : Request) (name : Strin
     proof: $(standing "" (· == statement)), bug: $(standing "bug_" (· == mkNot statement)),
     witness: $(standing "witness_" (hasModel && Kernel.isDefEqGuarded proved.env {} · analysis.witness)),
     axioms: $((proved.restsOn (.str space name)).map toString),
-    decides: $(analysis.decides),
+    decides: $(analysis.decides), partners: $(partnerModels),
     obstacle: $(match evaluable with | .error reason => some reason | .ok _ => none),
     inputs: $(evaluable.toOption.map fun shapes => (analysis.inputs.zip shapes).map fun (input, shape) =>
       (input.name, shape.json, input.feeds)) }

@@ -83,6 +83,7 @@ macro "decide_by_parts" : tactic => `(tactic|
     | refine @List.decidableBAll _ _ ?_ _
     | refine @List.decidableBEx _ _ ?_ _
     | refine @instDecidableForall _ _ ?_ ?_
-    | split)
+    | split
+    | dsimp only)
 
 end Py

@@ -1,7 +1,7 @@
 """Loads a function's Lean files into the checker, and runs its model and claims."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -88,6 +88,7 @@ class Checker:
         *,
         limits: Limits | None = None,
         probes: Sequence[tuple[str, int, int]] = (),
+        partners: Mapping[str, Sequence[str]] | None = None,
     ) -> Loaded:
         """Guard, elaborate, audit and replay. A probe is a file's role, a line and a column."""
         self._reload = None
@@ -104,6 +105,9 @@ class Checker:
 
         def request(count: int) -> dict[str, Any]:
             fields = {"namespace": folder.parts, "claims": claims, **numbers}
+            fields["partners"] = [
+                (c, [n.split(".") for n in names]) for c, names in (partners or {}).items()
+            ]
             return {"op": "load", "sources": [vars(each) for each in sources[:count]], **fields}
 
         overruns: list[Note] = []

@@ -43,6 +43,8 @@ class Statement:
     inputs: tuple[ClaimInput, ...] | None
     obstacle: str | None
     decides: bool
+    # For a contract: digests of the other functions' models.
+    partners: tuple[str, ...] = ()
 
     @classmethod
     def from_reply(cls, reply: dict[str, Any]) -> "Statement":
@@ -60,6 +62,7 @@ class Statement:
             inputs=None if inputs is None else tuple(ClaimInput(n, *rest) for n, rest in inputs),
             obstacle=reply["obstacle"],
             decides=reply["decides"] and inputs is not None,
+            partners=tuple(map(digest, reply["partners"])),
         )
 
 

@@ -10,7 +10,6 @@ from pytest_leanproof.differential.messages import Abnormal
 from pytest_leanproof.differential.outcomes import describe
 from pytest_leanproof.differential.overruns import LONG_BUDGET
 from pytest_leanproof.differential.shrink import shrink, size
-from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.trial import Kind, Observation, Trial
 from pytest_leanproof.differential.types import Wire
 
@@ -44,10 +43,6 @@ class Finding:
     model_agrees: bool = False
     detail: str = ""
     names: tuple[str, ...] = ()
-
-
-def call_text(name: str, signature: Signature, case: Wire) -> str:
-    return f"{name}({signature.arguments.show(case)})"
 
 
 def settle(trial: Trial, name: str, fresh: Fresh) -> list[Finding]:
@@ -105,7 +100,7 @@ def unsteady_among(
                 first, second = (describe(each, trial.signature) for each in (seen.outcome, other))
                 return Finding(
                     "unsteady",
-                    call_text(name, trial.signature, seen.case),
+                    trial.signature.call_text(name, seen.case, seen.outcome),
                     first,
                     seen.case,
                     detail=second,
@@ -122,7 +117,7 @@ def finding_of(trial: Trial, name: str, kind: Kind, seen: Observation) -> Findin
         modelled = describe(seen.modelled, signature, past=False)
     return Finding(
         kind[0],
-        call_text(name, signature, seen.case),
+        signature.call_text(name, seen.case, seen.outcome),
         describe(seen.outcome, signature),
         seen.case,
         claim=kind[1],

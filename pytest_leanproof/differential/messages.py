@@ -43,11 +43,17 @@ class Request:
     seed: int = 0
     # An edit to make to the imported code, for `leanproof strength`.
     mutant: Mutant | None = None
+    # For a class: each claim's name, method, first and last line; and what they read of it.
+    places: tuple[tuple[str, str | None, int, int], ...] = ()
+    viewed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class ClaimInfo:
-    """`form` is "words", "lambda", or "calls" for a function of `f`, which has its own inputs."""
+    """`form` is "words", "lambda", or "calls" for a function of `f`, which has its own inputs.
+
+    A claim about orders of calls counts as "calls" too.
+    """
 
     form: Literal["words", "lambda", "calls"]
     known_bug: str | None

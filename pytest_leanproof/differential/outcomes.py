@@ -1,6 +1,7 @@
 """Outcomes of calls: how exceptions are named on the wire, and how an outcome is put in words."""
 
 import builtins
+from collections.abc import Mapping
 
 from pytest_leanproof.differential.messages import RETURNED, Abnormal
 from pytest_leanproof.differential.signature import Signature
@@ -14,6 +15,23 @@ LISTED_EXCEPTIONS = (
     *("UnicodeEncodeError", "ValueError", "ZeroDivisionError"),
 )
 _LONGEST_VALUE = 300
+# Python says these of a size that no machine could hold. A model has no such limit.
+_TOO_BIG = (
+    *("index-sized integer", "too large to convert to C", "string is too long", "too many items"),
+    *("bytes are too long", "too many digits", "Exceeds the limit", "too big", "Too many decimal"),
+    "too large to convert to SQLite",
+)
+
+
+def is_too_big(error: Exception) -> bool:
+    return type(error) in (OverflowError, ValueError) and any(s in str(error) for s in _TOO_BIG)
+
+
+def exception_class(name: str, scope: Mapping[str, object]) -> type[Exception]:
+    """The class that Python means by this name, or else a new one."""
+    found = scope.get(name, getattr(builtins, name, None))
+    is_exception = isinstance(found, type) and issubclass(found, Exception)
+    return found if is_exception else type(name, (Exception,), {})  # type: ignore[return-value]  # checked above
 
 
 def exception_name(cls: type[BaseException]) -> str:
@@ -35,11 +53,17 @@ def describe(outcome: Wire, signature: Signature, *, past: bool = True) -> str:
         )
         return f"{'raised' if past else 'raises'} {name}{other}"
     try:
-        shown = signature.result().show(value)
+        said = signature.say_result(value, past=past)
     except (TypeError, ValueError, IndexError):  # the checker puts words in place of a huge number
-        shown = "a value that is too large to show"
-    cut = shown if len(shown) <= _LONGEST_VALUE else f"{shown[:200]} ... {shown[-60:]}"
-    return f"{'returned' if past else 'returns'} {cut}"
+        said = f"{'returned' if past else 'returns'} a value that is too large to show"
+    return said if len(said) <= _LONGEST_VALUE + 9 else f"{said[:209]} ... {said[-60:]}"
+
+
+def told(call: str, happened: str) -> str:
+    """A call and what came of it. After a script, that is a comment, so that it can be pasted."""
+    return (
+        f"{call}\n# It {' '.join(happened.splitlines())}" if "\n" in call else f"{call} {happened}"
+    )
 
 
 def _describe_abnormal(outcome: Abnormal, signature: Signature) -> str:

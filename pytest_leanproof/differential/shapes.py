@@ -7,6 +7,8 @@ from typing import Any
 from pytest_leanproof.checker.loaded import ClaimInput, Loaded
 from pytest_leanproof.differential.draw import is_text
 from pytest_leanproof.differential.signature import OUTCOME, Arguments, Parameter, Signature
+from pytest_leanproof.differential.stateful.script import StatefulSignature
+from pytest_leanproof.differential.stateful.sequences import ScheduleType
 from pytest_leanproof.differential.types import OutsideDomain, PyType, Shape, Wire
 from pytest_leanproof.differential.types.containers import ListType, TupleType
 from pytest_leanproof.differential.types.narrowed import Alias, Constrained
@@ -53,8 +55,10 @@ class Matcher:
         fields = [field for _, fields in lean for field, _ in fields]
         if isinstance(kind, EnumType):
             fits = not fields and kind.labels() == [name for name, _ in lean]
-        else:
+        elif isinstance(kind, RecordType):
             fits = len(lean) == 1 and kind.labels() == fields
+        else:
+            fits = kind.labels() == [" ".join([name, *dict(own)]) for name, own in lean]
         return fits and all(
             self.same(item.shape(), shape, assumed | {(ours[1], theirs[1])})
             for (_, fields), (_, lean_fields) in zip(python, lean, strict=True)
@@ -81,6 +85,8 @@ class Matcher:
         ):
             if not isinstance(kind, Alias) and self.same(kind.shape(), shape):
                 return kind
+        if shape == ["List", "Nat"] and isinstance(self.signature, StatefulSignature):
+            return ScheduleType()
         if isinstance(shape, str) and shape in _SCALARS:
             return _SCALARS[shape]
         if isinstance(shape, str) or shape[0] == "Except" or depth > 8:
@@ -129,6 +135,7 @@ def modelled_signature(signature: Signature, loaded: Loaded) -> Signature | None
 
 _CONFORMS: Mapping[str, type] = {
     "Int": int,
+    "Nat": int,
     "Bool": bool,
     "Float": int,
     "String": str,

@@ -65,6 +65,38 @@ class Arguments(Product):
             shown.append(prefix + parameter.type.show(part))
         return ", ".join(shown)
 
+    def as_passed(
+        self, wire: Wire, values: Sequence[Any], always: abc.Collection[str] = ()
+    ) -> tuple[list[Any], dict[str, Any]]:
+        """By position and by name. One that equals its default is left out, as a caller would."""
+        positional, named, by_name = [], {}, False
+        can_skip = not any(each.variadic or each.positional_only for each in self.parameters)
+        for parameter, part, value in zip(self.parameters, wire, values, strict=True):
+            if can_skip and parameter.default == (part,) and parameter.name not in always:
+                by_name = True
+            elif parameter.variadic:
+                positional.extend(value)
+            elif by_name or parameter.keyword_only:
+                named[parameter.name] = value
+            else:
+                positional.append(value)
+        return positional, named
+
+    def as_python(self) -> inspect.Signature:
+        """For telling which argument of a call is which."""
+
+        def kind(each: Parameter) -> Any:
+            if each.variadic or each.keyword_only:
+                return _Kind.VAR_POSITIONAL if each.variadic else _Kind.KEYWORD_ONLY
+            return _Kind.POSITIONAL_ONLY if each.positional_only else _Kind.POSITIONAL_OR_KEYWORD
+
+        return inspect.Signature(
+            [
+                _Kind(e.name, kind(e), default=_Kind.empty if e.variadic else None)
+                for e in self.parameters
+            ]
+        )
+
     def lean_value(self, wire: Wire) -> str:
         return " ".join(item.lean_value(part) for item, part in self.parts(wire))
 
@@ -111,6 +143,13 @@ class Signature:
         outcome.items = [self.returns, *(p.type for p in self.parameters if p.name in self.changed)]
         return outcome
 
+    def call_text(self, name: str, case: Wire, outcome: Wire = None) -> str:
+        """Python source for the call. That of a class is a script, with what each call gave."""
+        return f"{name}({self.arguments.show(case)})"
+
+    def say_result(self, value: Wire, *, past: bool) -> str:
+        return f"{'returned' if past else 'returns'} {self.result().show(value)}"
+
     def declared(self) -> list[Declared]:
         """The types that Spec.lean must declare, each after those that it holds."""
         within = (kind for top in (self.arguments, self.result()) for kind in top.walk())
@@ -142,15 +181,19 @@ def _bare(lean_type: str) -> str:
 def read_signature(function: Callable[..., Any], reader: TypeReader, *, bound: bool) -> Signature:
     """`bound` says that Python supplies the first parameter, as for a class method."""
     found = list(inspect.signature(function).parameters.values())[bound:]
+    hints = hints_of(function)
+    parameters = [read_parameter(each, reader, hints) for each in found]
+    return Signature(Arguments(parameters), _read(reader, hints, "return"))
+
+
+def hints_of(annotated: object) -> dict[str, Any]:
     try:
-        hints = typing.get_type_hints(function, include_extras=True)
+        return typing.get_type_hints(annotated, include_extras=True)
     except Exception as error:
         raise LeanProofError(
             f"its annotations cannot be evaluated: {error}\n"
             f"Import those names outside `if TYPE_CHECKING`, or {ADAPTER}."
         ) from error
-    parameters = [_parameter(each, _read(reader, hints, each.name)) for each in found]
-    return Signature(Arguments(parameters), _read(reader, hints, "return"))
 
 
 def _read(reader: TypeReader, hints: dict[str, Any], name: str) -> PyType:
@@ -166,7 +209,10 @@ def _read(reader: TypeReader, hints: dict[str, Any], name: str) -> PyType:
         ) from error
 
 
-def _parameter(found: inspect.Parameter, kind: PyType) -> Parameter:
+def read_parameter(
+    found: inspect.Parameter, reader: TypeReader, hints: dict[str, Any], *, by_name: bool = False
+) -> Parameter:
+    kind = _read(reader, hints, found.name)
     one_shot = (abc.Iterator, abc.Generator)
     if any(isinstance(each, ListType) and each.declared in one_shot for each in kind.walk()):
         raise LeanProofError(
@@ -183,5 +229,8 @@ def _parameter(found: inspect.Parameter, kind: PyType) -> Parameter:
         default = () if found.default is _Kind.empty else (kind.encode(found.default),)
     except (Mismatch, TooLarge):
         default = ()
-    by_position, by_name = found.kind is _Kind.POSITIONAL_ONLY, found.kind is _Kind.KEYWORD_ONLY
+    by_position, by_name = (
+        found.kind is _Kind.POSITIONAL_ONLY,
+        by_name or found.kind is _Kind.KEYWORD_ONLY,
+    )
     return Parameter(found.name, kind, by_position, by_name, default=default)

@@ -6,10 +6,11 @@ import json
 from collections.abc import Iterable, Sequence
 
 from pytest_leanproof.checker.client import Checker
-from pytest_leanproof.differential.findings import Fresh, call_text, unsteady_among
+from pytest_leanproof.differential.findings import Fresh, unsteady_among
 from pytest_leanproof.differential.messages import BROKEN, HOLDS, UNMET
-from pytest_leanproof.differential.outcomes import describe
+from pytest_leanproof.differential.outcomes import describe, told
 from pytest_leanproof.differential.shapes import Matcher, conforms
+from pytest_leanproof.differential.stateful.sequences import shortest_first
 from pytest_leanproof.differential.statements import Evaluation, StatementTester
 from pytest_leanproof.differential.trial import Observation, Trial
 from pytest_leanproof.differential.types import OutsideDomain, Wire
@@ -19,6 +20,7 @@ from pytest_leanproof.gate.evidence import ClaimEvidence, Counterexample, Eviden
 
 _SAMPLE = 400
 _BATCH = 2500
+_MOST_ORDERS = 20_000
 
 
 class StatementExaminer:
@@ -86,8 +88,18 @@ class StatementExaminer:
             ] or sample
         proved = self.evidence.has_model and claim.statement.proof == "proved"
         if claim.statement.decides and (self.trial.suspects or not proved):
-            self._seek_counterexample(claim, tester, tester.candidates())
+            self._seek_counterexample(claim, tester, self._bad_orders(tester) if not proved else ())
+            if not claim.counterexample:
+                self._seek_counterexample(claim, tester, tester.candidates())
         return engaged
+
+    def _bad_orders(self, tester: StatementTester) -> list[Wire]:
+        """The shortest sequences or orders of calls that break the claim in the model."""
+        inputs = itertools.islice(shortest_first(tester.arguments), _MOST_ORDERS)
+        while self.evidence.has_model and (batch := list(itertools.islice(inputs, _SAMPLE))):
+            if broken := [each.inputs for each in tester.on_model(batch) if each.code == BROKEN]:
+                return broken[:20]
+        return []
 
     def _note_witness(
         self, claim: ClaimEvidence, tester: StatementTester, evaluations: list[Evaluation]
@@ -120,7 +132,9 @@ class StatementExaminer:
         inputs = f"with {tester.arguments.show(found.inputs) or 'no inputs'}"
         claim.counterexample = dataclasses.replace(
             calls,
-            lines=calls.lines if [found.inputs] == found.calls else (inputs, *calls.lines),
+            lines=calls.lines
+            if [found.inputs] == found.calls or self.evidence.declaration.is_class
+            else (inputs, *calls.lines),
             inputs=found.inputs,
             lean_inputs=tester.arguments.lean_value(found.inputs),
         )
@@ -139,10 +153,13 @@ class StatementExaminer:
 
 def calls_in_words(observed: Sequence[Observation], trial: Trial, name: str) -> Counterexample:
     signature = trial.signature
-    said = {call_text(name, signature, s.case): describe(s.outcome, signature) for s in observed}
+    said = {
+        signature.call_text(name, s.case, s.outcome): describe(s.outcome, signature)
+        for s in observed
+    }
     differing = (s.modelled for s in observed if type(s.modelled) is list and not trial.agrees(s))
     return Counterexample(
-        tuple(f"{call} {happened}" for call, happened in said.items()),
+        tuple(itertools.starmap(told, said.items())),
         next(iter(said), ""),
         tuple(seen.case for seen in observed),
         modelled=next((describe(each, signature, past=False) for each in differing), ""),

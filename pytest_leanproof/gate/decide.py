@@ -116,6 +116,7 @@ def _claim_problems(evidence: Evidence, claim: ClaimEvidence) -> Iterator[Proble
         return
     if not is_approved(evidence, claim):
         yield problems.unapproved(evidence, claim)
+    yield from (problems.partner_is_unpinned(claim, each) for each in claim.unpinned_partners)
     for prefix, standing in (
         ("", statement.proof),
         ("bug_", statement.bug),
@@ -145,6 +146,8 @@ def _claim_problems(evidence: Evidence, claim: ClaimEvidence) -> Iterator[Proble
 def _outcome(evidence: Evidence, claim: ClaimEvidence) -> str:
     statement = claim.statement
     if statement is None or not evidence.has_model or evidence.kernel_disputes:
+        return "open"
+    if claim.unpinned_partners:
         return "open"
     if claim.counterexample:
         return "falsified" if statement.bug == "proved" else "open"

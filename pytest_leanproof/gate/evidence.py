@@ -49,6 +49,8 @@ class ClaimEvidence:
     bounded: tuple[int, int] | None = None
     # Only `approve` and `--reprove` ask.
     can_be_broken: bool | None = None
+    # For a contract: the other functions whose models, as it imports them, are not pinned.
+    unpinned_partners: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -3,15 +3,17 @@
 import ast
 import dataclasses
 import functools
+import itertools
 import json
 import traceback
 from contextlib import suppress
+from pathlib import Path
 
 from pytest_leanproof.checker.client import NoAnswer
 from pytest_leanproof.differential.client import RealCode
 from pytest_leanproof.differential.draw import Constants, Draw
-from pytest_leanproof.differential.findings import Finding, Fresh, call_text, settle
-from pytest_leanproof.differential.outcomes import describe
+from pytest_leanproof.differential.findings import Finding, Fresh, settle
+from pytest_leanproof.differential.outcomes import describe, told
 from pytest_leanproof.differential.search import Search
 from pytest_leanproof.differential.shapes import conforms, modelled_signature
 from pytest_leanproof.differential.shrink import size
@@ -27,9 +29,10 @@ from pytest_leanproof.gate.evidence import ClaimEvidence, Counterexample, Eviden
 from pytest_leanproof.gate.reaching import ReachedCode
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.foreign import literals_in
 from pytest_leanproof.source.mutants import Mutant
 from pytest_leanproof.source.text import digest
-from pytest_leanproof.store.folder import Folder, Texts
+from pytest_leanproof.store.folder import PIN, Folder, Texts
 
 _KERNEL_CASES = 4
 
@@ -66,12 +69,18 @@ class _Examination:
         self.declaration, self.settings = evidence.declaration, evidence.settings
         self.reached = ReachedCode(self.declaration, bench.index, evidence.pin)
         self.request = self.reached.request(self.settings.seed, mutant)
+        self._pins: list[Path] = []
 
     def run(self) -> None:
         evidence, checker = self.evidence, self.bench.checker
         self.bench.worker()  # it starts up while Lean works
         if evidence.texts.spec is not None:
-            evidence.loaded = checker.load(evidence.folder, evidence.texts, self.request.claims)
+            partners = {
+                n: [each.name for each in found] for n, found in self.reached.partners.items()
+            }
+            evidence.loaded = checker.load(
+                evidence.folder, evidence.texts, self.request.claims, partners=partners
+            )
         with self.bench.real_code(self.request) as code:
             signature = self._read_signature(code)
             self._read_claims(code, signature)
@@ -118,7 +127,9 @@ class _Examination:
                 code.description.claims[claim.name],
                 self.evidence.loaded.statements.get(claim.name),
             )
-            sides = [self.declaration.claim_digest(claim, index), domain]
+            partners = self.reached.partners[claim.name]
+            beside = [each.units(index)[0] for each in partners]
+            sides = [self.declaration.claim_digest(claim, index, beside), domain]
             # Where values are tied to inputs by name, the names are part of the promise.
             if info.form == "lambda" or "assuming" in claim.arguments:
                 sides.append(signature.lean_binders())
@@ -127,10 +138,19 @@ class _Examination:
             self.evidence.claims[claim.name] = ClaimEvidence(
                 claim.name, claim.text(), info, digest(" ".join(sides)), statement
             )
+            for partner, model in zip(
+                partners, statement.partners if statement else (), strict=False
+            ):
+                folder = dataclasses.replace(self.evidence.folder, name=partner.name)
+                self._pins.append(folder.path / PIN)
+                if model != folder.pin_in(folder.read()).model:
+                    self.evidence.claims[claim.name].unpinned_partners.append(partner.name)
 
     def _trial(self, code: RealCode, signature: Signature, model: Model | None) -> Trial:
         constants = Constants()
         constants.add(self.evidence.loaded.literals)
+        for name, text in self.reached.programs.items():
+            constants.add(itertools.islice(literals_in(text), 200) if " " not in name else ())
         for unit in self.evidence.pin.code.values():  # an edit may have removed a constant
             with suppress(SyntaxError, ValueError):
                 nodes = ast.walk(ast.parse(unit.source))
@@ -165,9 +185,12 @@ class _Examination:
                 else []
             )
             observed = [seen for seen in calls.execute_aside(made) if seen]
-            self._take(
-                dataclasses.replace(finding, call=call), calls_in_words(observed, calls, qualname)
-            )
+            said = calls_in_words(observed, calls, qualname)
+            if self.declaration.is_class and observed:  # its scripts say all
+                finding = dataclasses.replace(finding, call=said.call, happened="")
+            else:
+                finding = dataclasses.replace(finding, call=call)
+            self._take(finding, said)
 
     def _take(self, finding: Finding, calls: Counterexample | None = None) -> None:
         """`calls` are those that a claim about several calls has made."""
@@ -182,12 +205,18 @@ class _Examination:
             (), "", (finding.case,), modelled=finding.modelled * (not finding.model_agrees)
         )
         calls, in_lean = calls or own, claim.counterexample or own
+        if self.declaration.is_class and 0 < _length(in_lean) * (in_lean is not own) <= _length(
+            calls
+        ):
+            return  # the search of the model has found a sequence that is at least as short
+        head = [told(finding.call, finding.happened + raised)] * bool(finding.happened)
         claim.counterexample = dataclasses.replace(
             calls,
-            lines=(f"{finding.call} {finding.happened}{raised}", *calls.lines),
+            lines=(*head, *calls.lines),
             call=finding.call,
             inputs=in_lean.inputs,
-            lean_inputs=in_lean.lean_inputs,
+            lean_inputs=in_lean.lean_inputs
+            or (claim.info.arguments.lean_value(finding.case) if claim.info.arguments else ""),
             python_inputs=finding.case,
         )
 
@@ -200,7 +229,7 @@ class _Examination:
             *code.dependencies(),
             *(
                 ("content", str(path))
-                for path in (*self.reached.files(), *evidence.loaded.imported)
+                for path in (*self.reached.files(), *evidence.loaded.imported, *self._pins)
             ),
         }
 
@@ -221,7 +250,12 @@ class _Examination:
                 ran, proved = (
                     describe(each, trial.signature, past=False) for each in (seen.modelled, value)
                 )
-                call = call_text("model", trial.signature, seen.case)
+                call = f"model({trial.arguments.show(seen.case)})"
                 self.evidence.kernel_disputes.append(
                     f"{call} {ran} when it runs, but by its definition it {proved}"
                 )
+
+
+def _length(found: Counterexample) -> int:
+    """The calls of its sequences, and one for making each object."""
+    return sum(1 + len(case[-1]) for case in found.cases)

@@ -7,6 +7,8 @@ from pytest_leanproof.checker.loaded import Note
 from pytest_leanproof.checker.names import identifier
 from pytest_leanproof.differential.findings import Finding
 from pytest_leanproof.differential.messages import Unreached
+from pytest_leanproof.differential.outcomes import told
+from pytest_leanproof.differential.stateful.script import StatefulSignature
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import Problem
 
@@ -99,7 +101,7 @@ def signature_differs(evidence: Evidence) -> Problem:
 
 
 def finding(evidence: Evidence, found: Finding) -> Problem:
-    did, model = f"{found.call} {found.happened}", evidence.folder.file("model")
+    did, model = told(found.call, found.happened), evidence.folder.file("model")
     if_meant = f"Undo the change. If it is meant, update {model} or {REPROVE}"
     match found.kind:
         case "unsteady":
@@ -121,15 +123,9 @@ def finding(evidence: Evidence, found: Finding) -> Problem:
             said = f"claim {found.claim}: `assuming` raised {found.detail}\nfor {found.call}"
             what = "error", said, "Make `assuming` return False there."
         case "no condition":
-            said = (
-                f"claim {found.claim} gives {found.detail or 'something else'}, not True or "
-                f"False\nfor {found.call}"
-            )
-            what = (
-                "error",
-                said,
-                "Return the condition itself: is all(...), () or `return` missing?",
-            )
+            hint = "Return the condition itself: is all(...), () or `return` missing?"
+            remedy = "Mend the claim." if found.detail.startswith("reads") else hint
+            what = "error", f"claim {found.claim} {found.detail}\nfor {found.call}", remedy
         case "panic":
             said = f"the model panics on {found.call}\n{found.detail}"
             what = "rejected", said, f"Handle that case in {model}: use xs[i]? in place of xs[i]!"
@@ -244,6 +240,16 @@ def no_witness(evidence: Evidence, claim: ClaimEvidence) -> Problem:
     return Problem("rejected", f"claim {claim.name} may be vacuous: {cause}", remedy, claim.name)
 
 
+def partner_is_unpinned(claim: ClaimEvidence, partner: str) -> Problem:
+    return Problem(
+        "unproved",
+        f"claim {claim.name} is about {partner} too, but not about its pinned model",
+        f"{REPROVE.capitalize()}\nIn a statement that you write, import {partner}.Model and call "
+        f"{partner}.model.",
+        claim.name,
+    )
+
+
 def bug_is_gone(evidence: Evidence, claim: ClaimEvidence) -> Problem:
     return Problem(
         "unproved",
@@ -300,6 +306,10 @@ def notes(evidence: Evidence) -> Iterator[str]:
     for claim in evidence.claims.values():
         if claim.obstacle and claim.info.form == "words":
             yield f"claim {claim.name} is not evaluated on the real code, since {claim.obstacle}"
+    if evidence.declaration.option("command"):
+        yield "coverage is unknown, since the code is a command: some of it may never have run"
+    if isinstance(evidence.signature, StatefulSignature) and evidence.signature.making.left_out:
+        yield f"no claim covers calls of {', '.join(evidence.signature.making.left_out)}"
     if evidence.kernel_stuck:
         yield f"the kernel could not reduce the model on {evidence.kernel_stuck} small inputs"
     if foreign := [each for each in evidence.unreached if not each.first_party]:

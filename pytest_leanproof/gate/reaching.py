@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pytest_leanproof.differential.messages import Request, Span
-from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.claims import COMMAND_OPTIONS, Declaration
+from pytest_leanproof.source.classes import strings_in
+from pytest_leanproof.source.discovery import partners_of
 from pytest_leanproof.source.fingerprint import Reach, source_of
+from pytest_leanproof.source.foreign import source_texts
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import Function, Unit, first_line
 from pytest_leanproof.source.mutants import Mutant
+from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.pin import Pin, PinnedUnit
 
 _LONGEST_SOURCE = 4000
@@ -21,7 +25,24 @@ class ReachedCode:
         self.reach = Reach(index).add(declaration.units(index))
         self.dynamic: list[str] = []
         module = declaration.module(index)
+        self.partners = {c.name: partners_of(declaration, c, index) for c in declaration.claims}
+        others = [each for partners in self.partners.values() for each in partners]
+        # A contract is checked again when its other side changes, but need not exercise it.
+        self._beside = Reach(index).add(unit for each in others for unit in each.units(index))
+        self.programs = {
+            k: v for each in (declaration, *others) for k, v in self._program(each).items()
+        }
         self._add([unit for name in pin.dynamic for unit in index.unit_named(module, name)])
+
+    def _program(self, declaration: Declaration) -> dict[str, str]:
+        """For a function in another language: its files, and how it is built and started."""
+        if (sources := declaration.option("sources")) is None:
+            return {}
+        commands = [each for name in COMMAND_OPTIONS if (each := declaration.option(name))]
+        started = {
+            f"the command of {declaration.name}": declaration.digest_of(commands, self.index)
+        }
+        return source_texts(self.index.project.root, strings_in(sources)) | started
 
     def _add(self, units: Iterable[Unit]) -> None:
         fresh = [unit for unit in dict.fromkeys(units) if unit not in self.reach.units]
@@ -43,6 +64,7 @@ class ReachedCode:
             # A class's methods are units of their own. What a compound statement defines is
             # counted if it runs, since only one arm of it may exist.
             if isinstance(each, Function | ast.Assign | ast.AnnAssign)
+            if not declaration.option("command")
         ]
         lines = first_line(node), node.end_lineno or 0
         claims = tuple(claim.name for claim in declaration.claims)
@@ -55,6 +77,12 @@ class ReachedCode:
             tuple(spans),
             seed,
             mutant,
+            tuple(
+                (c.name, c.method, c.line, c.last_line)
+                for c in declaration.claims
+                if declaration.is_class
+            ),
+            tuple(declaration.viewed(self.index) if declaration.is_class else ()),
         )
 
     def _is_changed(self, unit: Unit) -> bool:
@@ -63,12 +91,14 @@ class ReachedCode:
 
     def units(self) -> dict[str, PinnedUnit]:
         sources = {unit.dotted: source_of(unit) for unit in self.reach.units if not unit.methods}
+        digests = self._beside.fingerprint() | self.reach.fingerprint()
+        digests |= {name: digest(text) for name, text in self.programs.items()}
         return {
             name: PinnedUnit(
-                digest, source if len(source := sources.get(name, "")) < _LONGEST_SOURCE else ""
+                found, source if len(source := sources.get(name, "")) < _LONGEST_SOURCE else ""
             )
-            for name, digest in self.reach.fingerprint().items()
+            for name, found in digests.items()
         }
 
     def files(self) -> set[Path]:
-        return {unit.module.path for unit in self.reach.units}
+        return {unit.module.path for unit in (*self.reach.units, *self._beside.units)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pytest_leanproof.checker.names import comment_text, dotted, identifier
 from pytest_leanproof.differential.signature import Signature
-from pytest_leanproof.differential.types.records import Declared, EnumType
+from pytest_leanproof.differential.types.records import Declared, EnumType, RecordType
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.store.folder import Folder, Texts
 
@@ -63,6 +63,11 @@ def _declaration(kind: Declared, equality: str) -> str:
             f"inductive {kind.lean()} where",
             *(f"  | {identifier(name)}" for name in kind.names),
         ]
+    elif not isinstance(kind, RecordType):
+        lines = [f"inductive {kind.lean()} where"]
+        for name, fields in kind.constructors():
+            binders = "".join(f" ({identifier(n)} : {item.lean()})" for n, item in fields)
+            lines.append(f"  | {identifier(name)}{binders}")
     else:
         fields = kind.constructors()[0][1]
         lines = [

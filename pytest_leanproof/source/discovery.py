@@ -7,9 +7,24 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_leanproof.source.claims import BadClaim, Declaration, read_claim
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.source.claims import (
+    BadClaim,
+    Declaration,
+    DeclaredClaim,
+    check_options,
+    read_claim,
+)
+from pytest_leanproof.source.classes import takes_self
 from pytest_leanproof.source.index import Index
-from pytest_leanproof.source.module import Definition, Function, Module, dotted_parts, imports_in
+from pytest_leanproof.source.module import (
+    Definition,
+    Function,
+    Module,
+    dotted_parts,
+    imports_in,
+    own_scope,
+)
 from pytest_leanproof.source.project import CLUES, read_bytes
 
 _PACKAGE = Path(__file__).parents[1]
@@ -88,30 +103,45 @@ class _Finder:
     def _search(self, parent: ast.AST, owners: list[str], *, nested: bool) -> Iterator[Declaration]:
         for node in ast.iter_child_nodes(parent):
             if isinstance(node, Definition):
-                if decorators := list(filter(self._is_claim, node.decorator_list)):
-                    self.understood.update(decorators)
+                if decorators := self._claims_on(node):
                     yield self._read(node, decorators, owners, nested=nested)
                 inside = nested or isinstance(node, Function)
                 yield from self._search(node, [*owners, node.name], nested=inside)
             elif not isinstance(node, ast.expr):
                 yield from self._search(node, owners, nested=nested)
 
+    def _claims_on(self, node: Definition) -> dict[ast.expr, str | None]:
+        """Each with the method that it is on: a claim on a method belongs to its class."""
+        found: dict[ast.expr, str | None] = dict.fromkeys(node.decorator_list)
+        for each in own_scope(node.body) if isinstance(node, ast.ClassDef) else ():
+            if isinstance(each, Function) and takes_self(each):
+                found |= dict.fromkeys(each.decorator_list, each.name)
+        found = {d: m for d, m in found.items() if d not in self.understood and self._is_claim(d)}
+        self.understood.update(found)
+        return found
+
     def _read(
-        self, node: Definition, decorators: list[ast.expr], owners: list[str], *, nested: bool
+        self,
+        node: Definition,
+        decorators: dict[ast.expr, str | None],
+        owners: list[str],
+        *,
+        nested: bool,
     ) -> Declaration:
         declaration = self._declare(".".join([*owners, node.name]), node.lineno)
+        is_class = isinstance(node, ast.ClassDef)
         try:
-            if not isinstance(node, ast.FunctionDef):
-                raise _needs_adapter("a class or an async function")
             if nested or [*owners, node.name][0] not in self.module.units:
-                raise _needs_adapter("a function that cannot be imported")
-            marks = {name for each in node.decorator_list for name in dotted_parts(each)}
-            if owners and marks.isdisjoint(("staticmethod", "classmethod")):
-                raise _needs_adapter("a method that takes self")
-            claims = tuple(map(read_claim, decorators))
+                raise _needs_adapter(
+                    f"a {'class' if is_class else 'function'} that cannot be imported"
+                )
+            if is_class and owners:
+                raise _needs_adapter("a class within a class")
+            claims = tuple(read_claim(*each) for each in decorators.items())
             for name, count in Counter(claim.name for claim in claims).items():
                 if count > 1:
                     raise BadClaim(f"two claims are named {name!r}. Rename one.")
+            check_options(claims, is_class=is_class)
         except BadClaim as error:
             return dataclasses.replace(declaration, error=str(error))
         return dataclasses.replace(declaration, node=node, claims=claims)
@@ -139,3 +169,20 @@ def _refuse_clashes(found: list[Declaration]) -> list[Declaration]:
             each = dataclasses.replace(each, error=error)
         result[each.path, each.qualname] = each
     return list(result.values())
+
+
+def partners_of(declaration: Declaration, claim: DeclaredClaim, index: Index) -> list[Declaration]:
+    """The other functions of a contract, in the order that `using=` names them."""
+    using, partners = claim.arguments.get("using"), []
+    for node in getattr(using, "elts", [using]) if using else ():
+        units = [unit for unit in declaration.named_by(node, index) if unit.nodes]
+        declared = (each for unit in units for each in _Finder(index, unit.module).declarations())
+        found = [each for each in declared if each.node and each.units(index)[0] in units]
+        if not found or found[-1].is_class or found[-1].name == declaration.name:
+            raise LeanProofError(
+                f"claim {claim.name}: using= names `{ast.unparse(node)}`, which is not another "
+                "function of this project with @proves\n"
+                "Put a claim on it, or on a typed adapter that calls it."
+            )
+        partners.append(found[-1])
+    return partners

@@ -23,8 +23,10 @@ from pytest_leanproof.source.text import digest
 class Reach:
     """The units reached so far. In doubt it takes in too much, which costs one re-pin."""
 
-    def __init__(self, index: Index, *, without: Unit | None = None) -> None:
-        self.index, self._without = index, without
+    def __init__(
+        self, index: Index, *, without: Unit | None = None, partners: Iterable[Unit] = ()
+    ) -> None:
+        self.index, self._without = index, {without, *partners}
         self.units: dict[Unit, None] = {}
         self._attributes: set[str] = set()
         self._pending: list[Target] = []
@@ -38,7 +40,7 @@ class Reach:
                 method
                 for unit in self.units
                 for name, method in unit.methods.items()
-                if method not in self.units and method is not self._without
+                if method not in self.units and method not in self._without
                 if name in self._attributes or (name.startswith("_") and name.endswith("_"))
             )
         return self
@@ -51,7 +53,7 @@ class Reach:
     def _visit(self, target: Target) -> None:
         if isinstance(target, Module):  # used as a value, so any of its names may be read
             self._pending.extend(unit for unit in target.units.values() if unit not in self.units)
-        elif isinstance(target, Unit) and target not in self.units and target is not self._without:
+        elif isinstance(target, Unit) and target not in self.units and target not in self._without:
             self.units[target] = None
             self._pending.extend(filter(None, [target.owner]))
             for node in target.nodes:

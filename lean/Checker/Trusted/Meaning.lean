@@ -17,6 +17,8 @@ structure Meaning where
   visited : Std.HashMap ExprStructEq Nat := {}
   /-- The user's constants, in the order that they were reached. -/
   reached : Array Name := #[]
+  /-- The models of the other functions in a contract. Like `f`, they count by type alone. -/
+  partners : Array Name := #[]
 
 def Meaning.node (text : String) : StateM Meaning Nat := do
   if let some position := (← get).positions[text]? then return position
@@ -54,6 +56,8 @@ partial def Meaning.ofExpr (env : Environment) (e : Expr) : StateM Meaning Nat :
 
 partial def Meaning.ofConstant (env : Environment) (name : Name) : StateM Meaning Nat := do
   let of := Meaning.ofExpr env
+  if let (some position, some info) := ((← get).partners.idxOf? name, env.find? name) then
+    return ← node s!"partner {position} {← of info.type}"
   let firstVisit := !(← get).reached.contains name
   if firstVisit then modify fun m => { m with reached := m.reached.push name }
   -- Two types, or two opaque constants, can look alike and still differ: they get a number.
@@ -76,8 +80,8 @@ partial def Meaning.ofConstant (env : Environment) (name : Name) : StateM Meanin
 
 end
 
-def Meaning.of (env : Environment) (name : Name) : Meaning :=
-  ((Meaning.ofConstant env name).run {}).2
+def Meaning.of (env : Environment) (name : Name) (partners : Array Name := #[]) : Meaning :=
+  ((Meaning.ofConstant env name).run { partners }).2
 
 def Meaning.text (meaning : Meaning) : String := "\n".intercalate meaning.nodes.toList
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pytest_leanproof.differential.messages import RAISED, RETURNED, Abnormal
-from pytest_leanproof.differential.outcomes import exception_name
+from pytest_leanproof.differential.outcomes import exception_name, is_too_big
 from pytest_leanproof.differential.signature import Arguments, Signature
 from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
 from pytest_leanproof.differential.types.narrowed import Converted
@@ -13,12 +13,6 @@ from pytest_leanproof.differential.types.scalars import is_own_wire
 from pytest_leanproof.differential.types.unions import SumType
 from pytest_leanproof.differential.worker.limits import Meter, OverBudget
 from pytest_leanproof.differential.worker.sandbox import Blocked, Sandbox
-
-# Python says these of a size that no machine could hold. A model has no such limit.
-_TOO_BIG = (
-    *("index-sized integer", "too large to convert to C", "string is too long", "too many items"),
-    *("bytes are too long", "too many digits", "Exceeds the limit", "too big", "Too many decimal"),
-)
 
 
 def _abnormal(error: BaseException) -> Abnormal | None:
@@ -87,38 +81,19 @@ class Caller:
         signature = self.signature
         values = case if self._as_they_are else signature.arguments.decode(case)
         try:
-            result = self.function(*values) if self._plain else self._call(case, values)
+            result = self.function(*values) if self._plain else self.invoke(case, values)
             outcome: Wire = [RETURNED, signature.returns.encode(result)]
-        except (Mismatch, TooLarge, MemoryError, RecursionError):
+        except (Mismatch, TooLarge, OutsideDomain, MemoryError, RecursionError):
             raise
         except Exception as error:
-            if type(error) in (OverflowError, ValueError) and any(
-                s in str(error) for s in _TOO_BIG
-            ):
+            if is_too_big(error):
                 return Abnormal("costly", f"raised {error!r}")
             outcome = [RAISED, exception_name(type(error))]
             self.exceptions[outcome[1]] = type(error)
         return self._with_arguments(case, values, outcome) if self._mutable else outcome
 
-    def _call(self, case: Wire, values: list[Any]) -> Any:
-        """An argument that equals its default is left out, as a caller would."""
-        positional, named = [], {}
-        parameters = self.signature.parameters
-        by_name = False
-        can_skip = not any(each.variadic or each.positional_only for each in parameters)
-        for parameter, wire, value in zip(parameters, case, values, strict=True):
-            if (
-                can_skip
-                and parameter.default == (wire,)
-                and parameter.name not in self.signature.changed
-            ):
-                by_name = True
-            elif parameter.variadic:
-                positional.extend(value)
-            elif by_name or parameter.keyword_only:
-                named[parameter.name] = value
-            else:
-                positional.append(value)
+    def invoke(self, case: Wire, values: list[Any]) -> Any:
+        positional, named = self.signature.arguments.as_passed(case, values, self.signature.changed)
         return self.function(*positional, **named)
 
     def _with_arguments(self, case: Wire, values: list[Any], outcome: Wire) -> Wire:

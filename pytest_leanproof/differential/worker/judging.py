@@ -1,6 +1,6 @@
 """Evaluates claims that are written in Python."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from pytest_leanproof.differential.messages import (
@@ -14,21 +14,14 @@ from pytest_leanproof.differential.messages import (
 )
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.worker.calls import Caller
-from pytest_leanproof.differential.worker.target import LiveClaim, parameter_names
-
-
-class NoCondition(Exception):
-    """A claim gave something that would count as true whatever it was meant to test."""
-
-
-def truth_of(value: object) -> bool:
-    """Refuses a forgotten `all(...)` or `()`, and an assert-style `(condition, "message")`."""
-    if type(value) is bool:
-        return value
-    holds_conditions = isinstance(value, tuple | list | set) and bool in map(type, value)
-    if holds_conditions or callable(value) or isinstance(value, Iterator):
-        raise NoCondition(f"a {type(value).__name__}")
-    return bool(value)
+from pytest_leanproof.differential.worker.conditions import (
+    BadAssumption,
+    NoCondition,
+    Unmet,
+    parameter_names,
+    truth_of,
+)
+from pytest_leanproof.differential.worker.target import LiveClaim
 
 
 def about_calls(
@@ -38,7 +31,7 @@ def about_calls(
 
     def holds(*args: Any, **kwargs: Any) -> bool:
         if (value := check(function, *args, **kwargs)) is None:  # it asserts, and returns nothing
-            raise NoCondition
+            raise NoCondition("gives nothing, not True or False")
         return truth_of(value)
 
     return holds
@@ -54,7 +47,7 @@ class Judge:
         self.error = ""
 
     def _binder(self, function: Callable[..., object] | None) -> Callable[[Wire], bool] | None:
-        if function is None:
+        if function is None or self.claim.rule:
             return None
         signature = self.caller.signature
         places = {"result": (-1, signature.returns.decode)}
@@ -86,20 +79,33 @@ class Judge:
             if self._assuming and not self._assuming(case):
                 return UNMET
             failure = BROKEN
+            if self.claim.rule and not self.claim.info.arguments:
+                return HOLDS if self.claim.rule.holds(case, outcome) else BROKEN
             if self.claim.check is None:
                 return HOLDS
             if outcome[0] != RETURNED:
                 raised = self.caller.exceptions[outcome[1]]
-                if raised is NoCondition:
-                    return NO_CONDITION
+                if raised in (NoCondition, Unmet, BadAssumption):
+                    self._raise_again(case, raised)
                 return HOLDS if issubclass(raised, self.claim.raises) else BROKEN
             holds = self._check([*case, outcome[1]]) if self._check else outcome[1]
             return HOLDS if holds else BROKEN
         except NoCondition as what:
             self.error = str(what)
             return NO_CONDITION
+        except Unmet:
+            return UNMET
+        except BadAssumption as error:
+            self.error = repr(error.__cause__)
+            return BAD_ASSUMPTION
         except (MemoryError, RecursionError):
             raise
         except Exception as error:
             self.error = repr(error)
             return failure
+
+    def _raise_again(self, case: Wire, raised: type[BaseException]) -> None:
+        """An outcome holds only the class, and the message is what a user needs."""
+        if raised is not Unmet:
+            self.caller.invoke(case, self.caller.signature.arguments.decode(case))
+        raise raised

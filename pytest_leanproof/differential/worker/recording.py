@@ -3,13 +3,14 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pytest_leanproof
 from pytest_leanproof import decorator
+from pytest_leanproof.source.claims import CLASS_OPTIONS, COMMAND_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,13 @@ class Recorder:
     def within(self, path: Path, lines: tuple[int, int]) -> dict[str, Recorded]:
         found = self._by_file.get(os.path.realpath(path), ())
         return {each.arguments["name"]: each for each in found if lines[0] <= each.line <= lines[1]}
+
+    def about(self, function: Any) -> list[Recorded]:
+        every = (each for found in self._by_file.values() for each in found)
+        return [each for each in every if each.target is function]
+
+
+def options_of(claims: Iterable[Recorded]) -> dict[str, Any]:
+    """Those that concern the whole class or command, from whichever claim gives them."""
+    given = (pair for each in claims for pair in each.arguments.items())
+    return {n: v for n, v in given if n in CLASS_OPTIONS + COMMAND_OPTIONS and v is not None}

@@ -84,7 +84,7 @@ class Session:
         at_import: set[CodeType] = set()
         with _entering(at_import):
             self.target: Target = load_target(
-                request, setting.project, setting.config, setting.recorder
+                request, setting.project, setting.config, setting.recorder, setting.scratch
             )
         claims = self.target.claims
         given = [

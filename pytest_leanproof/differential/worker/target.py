@@ -5,7 +5,7 @@ import inspect
 import itertools
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pytest
@@ -14,9 +14,20 @@ from pytest_leanproof.differential.messages import ClaimInfo, Request
 from pytest_leanproof.differential.signature import Arguments, Signature, read_signature
 from pytest_leanproof.differential.types import Mismatch, TooLarge, Wire
 from pytest_leanproof.differential.types.annotations import TypeReader
+from pytest_leanproof.differential.worker.awaiting import awaiting
+from pytest_leanproof.differential.worker.conditions import (
+    check_names,
+    names_given,
+    parameter_names,
+)
+from pytest_leanproof.differential.worker.foreign import through_command
 from pytest_leanproof.differential.worker.importing import import_with_conftests
 from pytest_leanproof.differential.worker.observer import is_own, is_standard
-from pytest_leanproof.differential.worker.recording import Recorder
+from pytest_leanproof.differential.worker.recording import Recorder, options_of
+from pytest_leanproof.differential.worker.stateful.driver import Driver
+from pytest_leanproof.differential.worker.stateful.orders import ORDERS
+from pytest_leanproof.differential.worker.stateful.reading import read_class
+from pytest_leanproof.differential.worker.stateful.rules import Given, Rule, kind_of
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.project import Project
 
@@ -33,11 +44,18 @@ class LiveClaim:
     raises: tuple[type[BaseException], ...]
     bounded: Any
     examples: list[object]
+    # The other functions of a contract.
+    using: tuple[Callable[..., object], ...] = ()
+    # For a claim about a class, what judges it.
+    rule: Rule | None = None
 
 
 @dataclass
 class Target:
-    """`function` is what callers get. `definition` is what `@proves` was put on."""
+    """`function` is what callers get. `definition` is what `@proves` was put on.
+
+    For a class, a coroutine or a command, `function` is a plain function that drives it.
+    """
 
     function: Callable[..., Any]
     definition: Callable[..., Any]
@@ -46,7 +64,7 @@ class Target:
 
 
 def load_target(
-    request: Request, project: Project, config: pytest.Config, recorder: Recorder
+    request: Request, project: Project, config: pytest.Config, recorder: Recorder, scratch: str
 ) -> Target:
     try:
         module = import_with_conftests(request.path, project, config)
@@ -60,20 +78,88 @@ def load_target(
         raise LeanProofError(
             f"importing {project.shown(request.path)} failed:\n{said.rstrip()}"
         ) from error
+    lookup = config.hook.pytest_leanproof_type
     recorded = recorder.within(request.path, request.lines)
+    if request.places:  # a static method within the class may have claims of its own
+        found = (
+            (n, recorder.within(request.path, (first, last)))
+            for n, _, first, last in request.places
+        )
+        recorded = {name: each[name] for name, each in found if name in each}
     if recorded.keys() != set(request.claims):
         raise LeanProofError("importing the module did not apply these claims to the function")
+    options, claims = options_of(recorded.values()), {}
     definition = recorded[request.claims[-1]].target
-    definition = _written(getattr(definition, "__func__", definition), request)
-    reader = TypeReader(config.hook.pytest_leanproof_type, request.seed)
-    signature = read_signature(definition, reader, bound=inspect.ismethod(function))
-    claims = {}
+    if request.places:
+        if not isinstance(function, type):
+            raise LeanProofError(
+                f"{request.qualname} is {function!r}, not a class, once it is imported"
+            )
+        definition, function = (
+            function,
+            read_class(function, options, request.viewed, lookup, request.seed),
+        )
+        signature: Signature = function.signature
+    else:
+        definition = _written(getattr(definition, "__func__", definition), request)
+        reader = TypeReader(lookup, request.seed)
+        signature = read_signature(definition, reader, bound=inspect.ismethod(function))
+        function = _runnable(function, signature, options, project, scratch)
+    methods = {name: method for name, method, *_ in request.places}
     for name in request.claims:
+        given = recorded[name].arguments
         try:
-            claims[name] = _read_claim(recorded[name].arguments, signature, reader)
+            if isinstance(function, Driver):
+                claims[name] = _read_rule(given, function, methods[name])
+                continue
+            foreign = [
+                _bind_partner(each, given, recorder, reader, project, scratch)
+                for each in _partners(given)
+            ]
+            claims[name] = _read_claim(
+                given, signature, reader, starts_process="command" in options or any(foreign)
+            )
         except LeanProofError as error:
             raise LeanProofError(f"claim {name}: {error}") from error
     return Target(function, definition, signature, claims)
+
+
+def _runnable(
+    function: Callable[..., Any],
+    signature: Signature,
+    options: Mapping[str, Any],
+    project: Project,
+    scratch: str,
+) -> Callable[..., Any]:
+    """A plain function that does what this one stands for."""
+    if "command" in options:
+        return through_command(function, signature, options, project.root, scratch)
+    return awaiting(function) if inspect.iscoroutinefunction(inspect.unwrap(function)) else function
+
+
+def _partners(given: Mapping[str, Any]) -> list[Any]:
+    using = given["using"]
+    if using and not callable(given["claim"]):
+        raise LeanProofError("a claim with using= must be written in Python, so that it can be run")
+    return list(using) if isinstance(using, list | tuple) else [using]
+
+
+def _bind_partner(
+    partner: Any,
+    given: Mapping[str, Any],
+    recorder: Recorder,
+    reader: TypeReader,
+    project: Project,
+    scratch: str,
+) -> bool:
+    """Let the claim reach the program that a stub stands for. True if there is one."""
+    options = options_of(recorder.about(partner))
+    if "command" in options:
+        signature = read_signature(partner, reader, bound=inspect.ismethod(partner))
+        real = through_command(partner, signature, options, project.root, scratch)
+        for scope in (partner.__globals__, given["claim"].__globals__):
+            scope.update({name: real for name, value in scope.items() if value is partner})
+    return "command" in options
 
 
 def _written(decorated: Any, request: Request) -> Any:
@@ -87,32 +173,54 @@ def _written(decorated: Any, request: Request) -> Any:
     return pending[0]
 
 
-def parameter_names(function: Callable[..., object]) -> list[str]:
-    parameters = inspect.signature(function).parameters.values()
-    return [each.name for each in parameters if each.default is inspect.Parameter.empty]
-
-
-def _read_claim(given: dict[str, Any], signature: Signature, reader: TypeReader) -> LiveClaim:
-    claim, assuming, known_bug = given["claim"], given["assuming"], given["known_bug"]
+def _read_claim(
+    given: Mapping[str, Any], signature: Signature, reader: TypeReader, *, starts_process: bool
+) -> LiveClaim:
+    claim = _with_options(given, starts_process=starts_process)
     names = [parameter.name for parameter in signature.parameters]
-    form: Any = "words"
-    arguments = None
-    if callable(claim) and parameter_names(claim)[:1] == ["f"] and "f" not in names:
-        form, arguments = "calls", read_signature(claim, reader, bound=True).arguments
+    if claim.check and parameter_names(claim.check)[:1] == ["f"] and "f" not in names:
+        arguments = read_signature(claim.check, reader, bound=True).arguments
         names = [parameter.name for parameter in arguments.parameters]
-    elif callable(claim):
-        form = "lambda"
-        if "result" in names and "result" in parameter_names(claim):
+        claim = _about_calls(claim, arguments)
+    elif claim.check:
+        if "result" in names and "result" in parameter_names(claim.check):
             raise LeanProofError(
                 "`result` is ambiguous, since a parameter has that name. Rename it."
             )
-        _check_names("the lambda", claim, [*names, "result"])
-    elif not isinstance(claim, str | None):
+        check_names("the lambda", claim.check, [*names, "result"])
+    if claim.assuming:
+        check_names("assuming", claim.assuming, names)
+    return claim
+
+
+def _about_calls(claim: LiveClaim, arguments: Arguments) -> LiveClaim:
+    return replace(claim, info=replace(claim.info, form="calls", arguments=arguments))
+
+
+def _read_rule(given: Mapping[str, Any], driver: Driver, method: str | None) -> LiveClaim:
+    claim = _with_options(given, starts_process=False)
+    parts = Given(claim.check, claim.assuming, claim.raises, method)
+    if claim.raises and not method:
+        raise LeanProofError(
+            "raises= is for a claim on a method. One on the class holds whatever its calls raise."
+        )
+    asked = [name for name in ORDERS if given[name] is not None]
+    if not asked:
+        return replace(claim, rule=Rule(driver, kind_of(parts), parts))
+    if method or not claim.check or len(asked) > 1:
+        raise LeanProofError(f"{asked[0]}= needs a lambda on the class, and no other kind of order")
+    orders = ORDERS[asked[0]](driver, parts, given[asked[0]])
+    return replace(
+        _about_calls(claim, orders.arguments), check=orders, assuming=None, rule=orders.rule
+    )
+
+
+def _with_options(given: Mapping[str, Any], *, starts_process: bool) -> LiveClaim:
+    claim, assuming, known_bug = given["claim"], given["assuming"], given["known_bug"]
+    if not (callable(claim) or isinstance(claim, str | None)):
         raise LeanProofError(f"the claim is {claim!r}, not a sentence or a function")
-    if assuming is not None:
-        if not callable(assuming):
-            raise LeanProofError(f"assuming is {assuming!r}, not a lambda")
-        _check_names("assuming", assuming, names)
+    if assuming is not None and not callable(assuming):
+        raise LeanProofError(f"assuming is {assuming!r}, not a lambda")
     raises = (
         tuple(given["raises"]) if isinstance(given["raises"], tuple | list) else (given["raises"],)
     )
@@ -123,29 +231,16 @@ def _read_claim(given: dict[str, Any], signature: Signature, reader: TypeReader)
     effects = given["effects"]
     if not isinstance(effects, tuple | list | set | frozenset) or not set(effects) <= set(EFFECTS):
         raise LeanProofError(f"effects is {effects!r}, not a tuple of some of {EFFECTS}")
-    unchecked = _sentences(given["unchecked"])
-    is_bounded = given["bounded"] is not None
-    info = ClaimInfo(form, known_bug, frozenset(effects), arguments, is_bounded, unchecked)
+    info = ClaimInfo(
+        "lambda" if callable(claim) else "words",
+        known_bug,
+        frozenset([*effects, *["process"] * starts_process]),
+        is_bounded=given["bounded"] is not None,
+        unchecked=names_given("unchecked", given["unchecked"]),
+    )
     check = claim if callable(claim) else None
-    return LiveClaim(info, check, assuming, raises, given["bounded"], list(given["examples"]))
-
-
-def _sentences(given: object) -> tuple[str, ...]:
-    found = tuple(given) if isinstance(given, tuple | list) else (given,)
-    if not all(isinstance(each, str) and each for each in found):
-        raise LeanProofError(f"unchecked is {given!r}, not a sentence or a list of sentences")
-    return found
-
-
-def _check_names(what: str, function: Callable[..., object], known: list[str]) -> None:
-    for name in parameter_names(function):
-        if name not in known:
-            hint = "\nA condition on the result belongs in the claim: not A or B." * (
-                name == "result"
-            )
-            raise LeanProofError(
-                f"{what} names `{name}`, which is not one of: {', '.join(known)}{hint}"
-            )
+    examples, using = list(given["examples"]), tuple(_partners(given))
+    return LiveClaim(info, check, assuming, raises, given["bounded"], examples, using)
 
 
 def encode_example(arguments: Arguments, example: object) -> Wire:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pytest_leanproof.checker.client import NoAnswer
 from pytest_leanproof.checker.loaded import Loaded, Note
 from pytest_leanproof.differential.draw import Constants, Draw
-from pytest_leanproof.differential.findings import call_text
 from pytest_leanproof.differential.outcomes import describe
 from pytest_leanproof.differential.shapes import modelled_signature
 from pytest_leanproof.differential.shrink import size
@@ -132,7 +131,7 @@ class Workbench:
         return "\n".join(lines)
 
     def _call(self, trial: Trial, seen: Observation) -> str:
-        return call_text(self.job.declaration.qualname, trial.signature, seen.case)
+        return trial.signature.call_text(self.job.declaration.qualname, seen.case, seen.outcome)
 
     def changes_since(self, old: Evidence) -> list[str]:
         """The smallest inputs on which the code no longer does what the old model did."""

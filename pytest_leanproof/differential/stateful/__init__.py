@@ -1,0 +1,1 @@
+"""A class is tested as one function: from constructor arguments and calls, to a trace."""

@@ -1,0 +1,1 @@
+"""Reads a live class, drives its objects, and judges claims about them."""

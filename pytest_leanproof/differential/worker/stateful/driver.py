@@ -1,0 +1,113 @@
+"""A class as one function: it makes a fresh object, calls it, and gives back the trace."""
+
+import copy
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from pytest_leanproof.differential.messages import RAISED, RETURNED
+from pytest_leanproof.differential.outcomes import exception_name, is_too_big
+from pytest_leanproof.differential.stateful.script import CLOCK_START, StatefulSignature
+from pytest_leanproof.differential.stateful.types import Encoded, HandleType, Method
+from pytest_leanproof.differential.types import Mismatch, TooLarge, Wire
+from pytest_leanproof.differential.worker.awaiting import cancel_leftovers, finished
+from pytest_leanproof.differential.worker.stateful.clock import Clock
+from pytest_leanproof.differential.worker.stateful.view import Entry
+
+# These are about the test, not about what the object does.
+_NOT_OUTCOMES = (Mismatch, TooLarge, MemoryError, RecursionError)
+
+
+class Driver:
+    def __init__(
+        self,
+        cls: type,
+        maker: Callable[..., Any],
+        signature: StatefulSignature,
+        entries: Sequence[Entry],
+        clock: Clock,
+        handles: Sequence[HandleType],
+    ) -> None:
+        self.cls, self.maker, self.signature = cls, maker, signature
+        self.entries, self.clock, self.handles = entries, clock, handles
+        self.methods = signature.calls.call.methods
+        # The class of each exception that a call has raised, by its name on the wire.
+        self.exceptions: dict[str, type[BaseException]] = {}
+        self._readers = [(entry.reader(), entry.type.encode) for entry in entries]
+        self._shows_time = len(signature.trace.view.fields) > len(entries)
+        self._copies = signature.made_with.is_mutable()
+        self._awaits = signature.making.is_async or any(each.is_async for each in self.methods)
+        self.__signature__ = signature.arguments.as_python()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Encoded:
+        calls = kwargs.pop(self.signature.parameters[-1].name)
+        if self._copies:  # the object may keep an argument, and change it later
+            args, kwargs = copy.deepcopy((args, kwargs))
+        self.clock.now = CLOCK_START
+        with ExitStack() as cleanup:
+            for handle in self.handles:
+                handle.issued = []
+                cleanup.callback(setattr, handle, "issued", None)
+            if self._awaits:
+                cleanup.callback(cancel_leftovers)
+            subject = self._made(self.maker(*args, **kwargs, **self.clock.arguments), cleanup)
+            first = self._view(subject)
+            return Encoded(
+                [first, [[self._reply(subject, c.wire), self._view(subject)] for c in calls]]
+            )
+
+    def _made(self, made: Any, cleanup: ExitStack) -> Any:
+        making = self.signature.making
+        if making.manages and making.is_async:
+            subject = finished(made.__aenter__())
+            cleanup.callback(lambda: finished(made.__aexit__(None, None, None)))
+        elif making.manages:
+            subject = made.__enter__()
+            # With no exception thrown in, what follows a bare `yield` runs too.
+            cleanup.callback(made.__exit__, None, None, None)
+        else:
+            subject = finished(made) if making.is_async else made
+        if not isinstance(subject, self.cls):
+            raise Mismatch(subject, f"a {self.cls.__name__}, from the factory")
+        return subject
+
+    def _reply(self, subject: Any, call: Wire) -> Wire:
+        method = self.methods[call[0]]
+        values = method.arguments.decode(call[1:])
+        try:
+            result = self._perform(subject, method, call[1:], values)
+            encoded = method.returns.encode(finished(result) if method.is_async else result)
+        except _NOT_OUTCOMES:
+            raise
+        except Exception as error:
+            if is_too_big(error):
+                raise
+            self.exceptions[name := exception_name(type(error))] = type(error)
+            return [RAISED, name]
+        return [RETURNED, [call[0], encoded] if method.has_result else [call[0]]]
+
+    def _perform(self, subject: Any, method: Method, wires: Wire, values: list[Any]) -> Any:
+        if method.style == "call":
+            positional, named = method.arguments.as_passed(wires, values)
+            return getattr(subject, method.name)(*positional, **named)
+        if method.style == "get":
+            return getattr(subject, method.name)
+        if method.style == "set":
+            return setattr(subject, method.name, *values)
+        self.clock.now += values[0]
+        return None
+
+    def _view(self, subject: Any) -> Wire:
+        wire: Wire = [0]
+        try:
+            for read, encode in self._readers:
+                wire.append(encode(read(subject)))
+        except (TooLarge, MemoryError, RecursionError):
+            raise
+        except Exception as error:
+            spelling = self.signature.trace.view.spellings[len(wire) - 1]
+            said = str(error) if isinstance(error, Mismatch) else f"{error!r}, and no value"
+            mismatch = Mismatch(None, "")
+            mismatch.args = (f"{said}, for {spelling} in its view",)
+            raise mismatch from error
+        return [*wire, self.clock.now] if self._shows_time else wire
