@@ -15,15 +15,11 @@ from pytest_leanproof.checker.toolchain import (
     Toolchain,
     build_folder,
     installed_toolchain,
-    lean_package,
     lean_sources,
 )
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.store.files import cache_root
-
-# The checker uses Lean's internals, which change between minor releases.
-SERIES = "4.33"
-_FOR_ELAN = f"leanprover/lean4:v{SERIES}.1"
+from pytest_leanproof.store.package import ELAN_TOOLCHAIN, SERIES, lean_package
 
 Progress = Callable[[str], None]
 
@@ -63,7 +59,7 @@ def _get_lean(say: Progress) -> tuple[str, Path]:
 
 
 def _use_elan() -> str:
-    return f"Install elan, then run: elan toolchain install {_FOR_ELAN} && leanproof setup"
+    return f"Install elan, then run: elan toolchain install {ELAN_TOOLCHAIN} && leanproof setup"
 
 
 def _candidates() -> Iterator[Path]:

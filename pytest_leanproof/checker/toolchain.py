@@ -9,8 +9,9 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.dependencies import state_of
 from pytest_leanproof.store.files import cache_root, write_text
+from pytest_leanproof.store.package import lean_package as lean_package
+from pytest_leanproof.store.space import hold
 
-_PACKAGE = Path(__file__).parent.parent
 _RECORD = "toolchain.json"
 
 
@@ -22,6 +23,8 @@ class Toolchain:
     library: str
 
     def command(self) -> list[str]:
+        """From now on, clearing the cache leaves this build alone."""
+        hold(Path(self.checker).parent)
         return [self.checker, str(Path(self.prefix, "lib", "lean")), self.library]
 
     def stamp(self) -> str:
@@ -33,11 +36,6 @@ class Toolchain:
 
     def record(self) -> None:
         write_text(build_folder() / _RECORD, json.dumps([asdict(self), self.stamp()]))
-
-
-def lean_package() -> Path:
-    """The Lake package: inside the wheel, or beside the source in a checkout."""
-    return _PACKAGE / "lean" if (_PACKAGE / "lean").is_dir() else _PACKAGE.parent / "lean"
 
 
 def lean_sources() -> list[Path]:

@@ -23,10 +23,10 @@ def confirm(question: str, options: argparse.Namespace) -> bool:
 
 def approve(workspace: Workspace, options: argparse.Namespace) -> int:
     gate = workspace.gate
-    chosen = workspace.named(options.name) if options.name else workspace.declarations
+    chosen = workspace.chosen(options.name)
     waiting = [each for each in chosen if not each.is_orphan and not gate.cached(each)]
     accepted = unfinished = 0
-    for evidence in gate.pool.map(lambda each: evidence_to_review(gate, each, print), waiting):
+    for evidence in workspace.for_each(lambda each: evidence_to_review(gate, each, print), waiting):
         yes, no = _review(evidence, options)
         accepted, unfinished = accepted + yes, unfinished + no
     if accepted:

@@ -1,15 +1,15 @@
 """`prove` and `policy`."""
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
+import sys
 from contextlib import closing
 
 from pytest_leanproof.checker.client import Checker
 from pytest_leanproof.checker.process import Limits
+from pytest_leanproof.cli.conversing import with_agent
 from pytest_leanproof.cli.workspace import Workspace
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.plugin.agents import agent_run_of, policy_of
-from pytest_leanproof.report.efforts import effort_lines
 from pytest_leanproof.reprove.agent.policy import load_policy
 from pytest_leanproof.reprove.agent.run import AgentRun
 from pytest_leanproof.reprove.agent.sorries.filling import prove_file
@@ -23,17 +23,7 @@ def policy(workspace: Workspace, options: argparse.Namespace) -> int:
 
 def prove(workspace: Workspace, options: argparse.Namespace) -> int:
     run = agent_run_of(workspace.config)
-    try:
-        # On a thread, so that Ctrl-C ends the conversation in good order, as under pytest.
-        with ThreadPoolExecutor(1) as pool:
-            try:
-                left = pool.submit(_prove_all, workspace, options, run).result()
-            finally:
-                if run:
-                    run.budget.interrupt()
-    finally:
-        if run and run.efforts:
-            print("\n".join(effort_lines(list(run.efforts.values()))))
+    [left] = with_agent(run, [lambda: _prove_all(workspace, options, run)], sys.stdout)
     print("\n".join(left) or "No `sorry` is left.")
     return int(bool(left))
 

@@ -11,6 +11,7 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.dependencies import Dependency, state_of
 from pytest_leanproof.store.files import cache_root, read_text, write_text
+from pytest_leanproof.store.space import trim_now_and_then
 
 
 class ResultCache:
@@ -37,6 +38,7 @@ class ResultCache:
         body = json.dumps({"dependencies": list(dependencies.items()), "result": result})
         with suppress(LeanProofError):  # a full or read-only cache only costs time
             write_text(self._folder / digest(name), f"{digest(key + body)}\n{body}")
+            trim_now_and_then()
 
     def drop(self, name: str) -> None:
         with suppress(OSError):

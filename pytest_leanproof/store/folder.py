@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
+from pytest_leanproof.store import package
 from pytest_leanproof.store.files import cache_root, read_text, write_text
 from pytest_leanproof.store.pin import Pin, parse_pin
 
@@ -70,10 +71,15 @@ class Folder:
                     (self.path / name).unlink(missing_ok=True)
                 elif text != getattr(old, role):
                     write_text(self.path / name, text)
+        if old.pin is None and new.pin is not None and not package.is_lake_package(self.proofs):
+            package.make_lake_package(self.proofs)
+            package.note_library(self.proofs)
         for folder in (self.path, *self.path.parents):
             if folder == self.proofs or not folder.is_dir() or any(folder.iterdir()):
                 break
             folder.rmdir()
+        if new == Texts() and self.proofs.is_dir():
+            package.remove_if_empty(self.proofs)
 
     @contextmanager
     def _lock(self) -> Iterator[None]:

@@ -38,6 +38,9 @@ class Task(ABC):
     # The files that are judged, as they start, and those that are only there to be read.
     files: Files
     references: Files
+    # The prompt that says what the agent is for, and what the tool `check` tells it.
+    instructions = "system"
+    checked = "Lean's errors and open goals, and the inputs on which code and model differ"
 
     @abstractmethod
     def opening(self) -> str:
@@ -138,8 +141,7 @@ class _Tries:
     def _session(self) -> Session:
         check = Tool(
             "check",
-            "Judge the files as they are now: Lean's errors and open goals, and the inputs on "
-            "which code and model differ.",
+            f"Judge the files as they are now: {self.task.checked}.",
             {"type": "object", "properties": {}},
             lambda _: self._check(),
         )
@@ -148,7 +150,9 @@ class _Tries:
         return Session(
             folder=self.scratch.path,
             instructions=prompt(
-                "system", folder=self.scratch.path, files=", ".join(self.scratch.names)
+                self.task.instructions,
+                folder=self.scratch.path,
+                files=", ".join(self.scratch.names),
             ),
             file_tools=[name for name in FILE_TOOLS if name in granted],
             tools=[replace(each, call=self._guarded(each)) for each in tools],

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from pytest_leanproof.checker.client import Checker
-from pytest_leanproof.checker.install import SERIES, lake_environment
+from pytest_leanproof.checker.install import lake_environment
 from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.store.files import read_text
+from pytest_leanproof.store.package import SERIES
 
 _LAKEFILES = ("lakefile.toml", "lakefile.lean")
 
