@@ -37,7 +37,8 @@ def cache_lines() -> list[str]:
         f"{cache_root()} (LEANPROOF_CACHE_DIR)",
         f"{_megabytes(sizes.total())} of {_megabytes(space.limit())} (LEANPROOF_CACHE_MEGABYTES)",
         ", ".join(f"{name} {_megabytes(sizes[part])}" for part, name in names.items()),
-        *["Lean is there too, and does not count."] * (cache_root() / "lean").exists(),
+        *["Lean is there too."] * (cache_root() / "lean").exists(),
+        "The limit leaves out Lean, and what may be in use.",
     ]
 
 

@@ -87,12 +87,17 @@ def _remove(path: Path) -> None:
 
 
 def trim(*, keep: Path | None = None) -> None:
-    """Removes the oldest entries until the rest fit."""
-    found = sorted(entries(), key=lambda each: each.used)
-    excess = sum(each.size for each in found) - limit()
-    for each in found:
-        is_idle = time.time() - each.used >= _PARTS[each.part][1] and each.path != keep
-        if excess > 0 and is_idle and not is_held(each.path):
+    """Removes the oldest entries until the rest fit. What may be in use does not count."""
+    idle = [
+        each
+        for each in entries()
+        if time.time() - each.used >= _PARTS[each.part][1]
+        and each.path != keep
+        and not (each.part == "builds" and is_held(each.path))
+    ]
+    excess = sum(each.size for each in idle) - limit()
+    for each in sorted(idle, key=lambda each: each.used):
+        if excess > 0:
             _remove(each.path)
             excess -= each.size
 

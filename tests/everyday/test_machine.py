@@ -24,7 +24,7 @@ def test_the_cache_loses_its_oldest_entries_but_none_in_use(tmp_path, monkeypatc
     def add(name, age):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(bytes(400_000))
+        path.write_bytes(bytes(600_000))
         for each in (path.parent, *path.parent.rglob("*")):
             if each.is_dir() or each == path or "users" in each.parts:
                 os.utime(each, (age, age))
@@ -42,7 +42,7 @@ def test_the_cache_loses_its_oldest_entries_but_none_in_use(tmp_path, monkeypatc
             add(name, age)
         space.trim()
         assert left() == {"builds/used/c", "results/p/b", "lean/l", "own/x"}
-        assert space.clear(keep=None) == (400_000, [tmp_path / "builds/used", tmp_path / "lean"])
+        assert space.clear(keep=None) == (600_000, [tmp_path / "builds/used", tmp_path / "lean"])
         gate.kill()
     assert space.clear(keep=None)[1] == []
     assert left() == {"own/x"}
