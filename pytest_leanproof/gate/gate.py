@@ -20,7 +20,7 @@ from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.cache import ResultCache, refuse_tracked_cache
-from pytest_leanproof.store.dependencies import stamps, state_of, touched_since
+from pytest_leanproof.store.dependencies import grouped, stamps, state_of, touched_since
 from pytest_leanproof.store.folder import Folder, Texts
 
 # The examination is imported only when it is needed, so that an unchanged run is close to free.
@@ -109,9 +109,9 @@ class Gate:
         elif self.use_cache and self._is_repeatable(evidence):
             states = {
                 each: state_of(each, self.launch.environment)
-                for each in sorted(evidence.dependencies)
+                for each in grouped(evidence.dependencies)
             }
-            files = (each for each in states if each[0] in ("content", "stamp"))
+            files = (each for each in evidence.dependencies if each[0] in ("content", "stamp"))
             if not any(os.path.exists(f[1]) and touched_since(f, self._started) for f in files):
                 self._cache.put(
                     verdict.name,

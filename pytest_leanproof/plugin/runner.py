@@ -160,5 +160,8 @@ class Runner:
 
 
 def _plain(verdict: Verdict) -> dict[str, object]:
-    """The details are plain already, and copying them would be most of the work."""
-    return dataclasses.replace(verdict, details={}).as_data() | {"details": verdict.details}
+    """Like `as_data`, whose deep copy would cost more than finding the verdict in the cache."""
+    return vars(verdict) | {
+        "claims": [vars(each) for each in verdict.claims],
+        "problems": [vars(each) for each in verdict.problems],
+    }

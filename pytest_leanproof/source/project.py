@@ -1,6 +1,8 @@
 """Which files are the project's own, and what each is called as a module."""
 
+import itertools
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -8,6 +10,8 @@ from pathlib import Path
 
 # A file that holds none of these makes no claim.
 CLUES = ("proves", "pytest_leanproof")
+# The only words that can follow a name in Python.
+_AFTER_A_NAME = r"(?:and|as|async|else|for|from|if|import|in|is|not|or)\b"
 _NEVER_SOURCE = {"__pycache__", "node_modules", "site-packages", "dist-packages"}
 _BUILD_OUTPUT = {"build", "dist", "venv", "_build", "htmlcov"}
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -42,13 +46,14 @@ class Project:
                 subfolders.clear()
                 continue
             subfolders[:] = sorted(name for name in subfolders if not _is_never_source(name))
-            paths = (os.path.join(folder, name) for name in sorted(files) if name.endswith(".py"))
-            yield from (path for path in paths if not self._is_excluded(path))
+            start = os.path.join(folder, "")
+            paths = [start + name for name in sorted(files) if name.endswith(".py")]
+            yield from itertools.filterfalse(self._is_excluded, paths) if self.excluded else paths
 
     def files_mentioning(self, words: Iterable[str]) -> list[str]:
-        encoded = [word.encode() for word in words]
-        contents = ((file, read_bytes(file)) for file in self.python_files())
-        return [file for file, content in contents if any(word in content for word in encoded)]
+        """Those that may use one of the words as a name. Prose, as in "it proves that", is none."""
+        search = re.compile("|".join(map(_as_a_name, sorted(words))).encode()).search
+        return [file for file in self.python_files() if search(read_bytes(file))]
 
     def _is_excluded(self, path: str | Path) -> bool:
         return any(fnmatch(self.shown(Path(path)), glob.rstrip("/")) for glob in self.excluded)
@@ -90,6 +95,13 @@ class Project:
 
     def module_name(self, path: Path) -> str:
         return dotted_name(path, self.import_root(path)) or path.parent.name
+
+
+def _as_a_name(word: str) -> str:
+    # Both clues then start with `pro`, and one fast pass over a file finds either.
+    before, middle, after = word.rpartition("pro")
+    start = re.escape(middle + after) + f"(?<={re.escape(word)})" * bool(before)
+    return rf"{start}(?<!\w{re.escape(word)})(?!\w| +(?!{_AFTER_A_NAME})[A-Za-z])"
 
 
 def dotted_name(path: Path, root: Path) -> str:

@@ -1,5 +1,6 @@
 """What a run depended on outside its request, and whether that is still the same."""
 
+import collections
 import functools
 import os
 import stat
@@ -11,6 +12,7 @@ from pytest_leanproof.store.stamps import Stamps, file_digest, stamp_of
 # A kind, then what it names:
 #   content PATH          a file of the project, or a data file
 #   stamp PATH            a file of an installed package, by a remembered digest
+#   stamps PATH NAMES     those of one folder, with `/` between their names
 #   exists PATH           a path that was looked up
 #   listing PATH          a folder that was listed
 #   modules PATH NAME...  which of these module names a folder on the import path offers
@@ -33,6 +35,9 @@ def state_of(dependency: Dependency, environment: Mapping[str, str]) -> str:
         chosen = environment if subject == "*" else {subject}
         steady = sorted(name for name in chosen if not name.startswith(VOLATILE))
         return digest(repr([(name, environment.get(name)) for name in steady]))
+    if kind == "stamps":
+        files = (f"{subject}{os.sep}{name}" for name in names[0].split("/"))
+        return digest(" ".join([state_of(("stamp", file), environment) for file in files]))
     try:
         if kind == "listing":
             return digest(repr(sorted(set(os.listdir(subject)) - {"__pycache__"})))
@@ -48,6 +53,18 @@ def state_of(dependency: Dependency, environment: Mapping[str, str]) -> str:
         return stamp_of(status) if status.st_size > _LARGEST_HASHED else file_digest(subject)
     except (OSError, ValueError):
         return "absent"
+
+
+def grouped(dependencies: Iterable[Dependency]) -> list[Dependency]:
+    """Most functions share whole folders of installed files, which a run then looks at once."""
+    others, folders = [], collections.defaultdict(list)
+    for each in sorted(dependencies):
+        if each[0] == "stamp":
+            folder, name = os.path.split(each[1])
+            folders[folder].append(name)
+        else:
+            others.append(each)
+    return others + [("stamps", folder, "/".join(names)) for folder, names in folders.items()]
 
 
 def touched_since(dependency: Dependency, moment_ns: int) -> bool:
