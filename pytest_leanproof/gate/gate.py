@@ -17,10 +17,11 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.gate.verdict import FAILURES, Verdict
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.fingerprint import Reach
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.cache import ResultCache, refuse_tracked_cache
-from pytest_leanproof.store.dependencies import grouped, stamps, state_of, touched_since
+from pytest_leanproof.store.dependencies import Dependency, grouped, stamps, state_of, touched_since
 from pytest_leanproof.store.folder import Folder, Texts
 
 # The examination is imported only when it is needed, so that an unchanged run is close to free.
@@ -107,11 +108,9 @@ class Gate:
         if verdict.status in FAILURES:
             self._cache.drop(verdict.name)
         elif self.use_cache and self._is_repeatable(evidence):
-            states = {
-                each: state_of(each, self.launch.environment)
-                for each in grouped(evidence.dependencies)
-            }
-            files = (each for each in evidence.dependencies if each[0] in ("content", "stamp"))
+            used = self._dependencies(evidence)
+            states = {each: state_of(each, self.launch.environment) for each in grouped(used)}
+            files = (each for each in used if each[0] in ("content", "stamp"))
             if not any(os.path.exists(f[1]) and touched_since(f, self._started) for f in files):
                 self._cache.put(
                     verdict.name,
@@ -120,6 +119,13 @@ class Gate:
                     verdict.as_data(),
                 )
         return verdict
+
+    def _dependencies(self, evidence: "Evidence") -> set[Dependency]:
+        """With the files behind the claims' digests, which a run need not have imported."""
+        declaration = evidence.declaration
+        written = [node for claim in declaration.claims for node in claim.arguments.values()]
+        reach = Reach(self.index).add_code(declaration.module(self.index), written)
+        return evidence.dependencies | {("content", str(unit.module.path)) for unit in reach.units}
 
     def _is_repeatable(self, evidence: "Evidence") -> bool:
         """What another process or host answers is not among the dependencies."""
@@ -133,7 +139,7 @@ class Gate:
             same_files = evidence.folder.read() == evidence.texts
         except LeanProofError:
             return False
-        touched = (touched_since(each, self._started) for each in evidence.dependencies)
+        touched = (touched_since(each, self._started) for each in self._dependencies(evidence))
         return same_files and self._is_repeatable(evidence) and not any(touched)
 
     @functools.cached_property

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_leanproof import hookspecs
-from pytest_leanproof.plugin.options import STARTUP, Startup, add_options
+from pytest_leanproof.plugin.options import COLLECTION, STARTUP, Startup, add_options
 
 if TYPE_CHECKING:
     from pytest_leanproof.reprove.agent.interface import Agent
@@ -38,4 +38,4 @@ def pytest_configure(config: pytest.Config) -> None:
     from pytest_leanproof.plugin.collection import Collection
 
     config.addinivalue_line("markers", "leanproof: a function with @proves, judged by the gate")
-    config.pluginmanager.register(Collection(config), "leanproof-collection")
+    config.pluginmanager.register(Collection(config), COLLECTION)

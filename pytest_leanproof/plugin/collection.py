@@ -1,8 +1,11 @@
 """Adds the gate's items to pytest's collection, and its verdicts to the summary."""
 
 import functools
+import gc
 import os
 from collections.abc import Generator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from pytest_leanproof.source.index import Index
 
 _COPY = "leanproof_copy"
+_NEVER_TESTS = (".lean", ".toml", "lake-manifest.json", "lean-toolchain", ".gitignore")
 
 
 class Collection:
@@ -84,7 +88,11 @@ class Collection:
     def _prepare(self) -> None:
         """Before collection, and before xdist's workers start: a move changes which items exist."""
         option = self.config.option
-        self._discover()
+        with ExitStack() as stack:
+            if gc.isenabled():  # syntax trees are many objects, and none of them is garbage
+                gc.disable()
+                stack.callback(gc.enable)
+            self._discover()
         if self.is_worker or option.collectonly:
             return
         if option.reprove and self.runner and self.selection:
@@ -123,6 +131,16 @@ class Collection:
             return (yield)
         finally:
             self.config.args = given
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """pytest would spend longer on the folders of the proofs than the gate does."""
+        if self.runner and collection_path == self.project.proofs:
+            for _, folders, files in os.walk(collection_path):
+                folders[:] = [name for name in folders if not name.startswith(".")]
+                if not all(name.endswith(_NEVER_TESTS) for name in files):
+                    return None
+            return True
+        return None
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_make_collect_report(

@@ -14,6 +14,7 @@ class Startup(NamedTuple):
     option_names: frozenset[str]
 
 
+COLLECTION = "leanproof-collection"
 STARTUP = pytest.StashKey[Startup]()
 
 

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from pytest_leanproof.gate.aside import Aside
     from pytest_leanproof.reprove.agent.run import AgentRun
 
-_TICK_SECONDS = 5
+# Seconds until a slow item first shows a sign of life.
+TICK = 10.0
 
 
 class Runner:
@@ -101,13 +102,14 @@ class Runner:
     def _wait(self, item: FunctionItem, finishes_in: Callable[[float], bool]) -> None:
         """Says that it is still at work after 10, 20 and 40 seconds, and then once a minute."""
         self._progress.is_mid_line = True
-        for seconds in itertools.count(_TICK_SECONDS, _TICK_SECONDS):
-            if finishes_in(_TICK_SECONDS):
+        for ticks in itertools.count(1):
+            if finishes_in(TICK):
                 return
-            if seconds in (10, 20, 40) or seconds % 60 == 0:
+            if ticks in (1, 2, 4) or ticks % 6 == 0:
                 doing = "reproving" if self.config.option.reprove else "checking"
                 latest = f" ({item.actions[-1]})" if item.actions else ""
-                self._progress(f"{item.declaration.name}: still {doing} after {seconds} s{latest}")
+                name = item.declaration.name
+                self._progress(f"{name}: still {doing} after {ticks * TICK:.0f} s{latest}")
 
     def _following(self, item: FunctionItem) -> list[FunctionItem]:
         """The gate's items up to the next ordinary test, which must not run beside them."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from pytest_leanproof.plugin.options import STARTUP, Startup, positive
+from pytest_leanproof.plugin.options import COLLECTION, STARTUP, Startup, positive
 from pytest_leanproof.source.project import Project
 
 if TYPE_CHECKING:
@@ -83,6 +83,8 @@ def gate_of(config: pytest.Config, index: "Index", environment: Mapping[str, str
 def _worker_arguments(config: pytest.Config) -> tuple[str, ...]:
     option = config.option
     arguments = [f"--rootdir={config.rootpath}", f"--import-mode={option.importmode}"]
+    # Discovery reads every file, and each pass would then depend on them all.
+    arguments.append(f"-pno:{COLLECTION}")
     arguments += [f"--config-file={config.inipath}"] if config.inipath else []
     arguments += ["--noconftest"] if option.noconftest else []
     arguments += [f"-p{name}" for name in option.plugins if name != "no:cacheprovider"]

@@ -52,8 +52,9 @@ class Project:
 
     def files_mentioning(self, words: Iterable[str]) -> list[str]:
         """Those that may use one of the words as a name. Prose, as in "it proves that", is none."""
-        search = re.compile("|".join(map(_as_a_name, sorted(words))).encode()).search
-        return [file for file in self.python_files() if search(read_bytes(file))]
+        find = re.compile("|".join(map(_as_a_name, sorted(words))).encode()).finditer
+        files = self.python_files()
+        return [file for file in files if not all(map(_is_in_comment, find(read_bytes(file))))]
 
     def _is_excluded(self, path: str | Path) -> bool:
         return any(fnmatch(self.shown(Path(path)), glob.rstrip("/")) for glob in self.excluded)
@@ -102,6 +103,13 @@ def _as_a_name(word: str) -> str:
     before, middle, after = word.rpartition("pro")
     start = re.escape(middle + after) + f"(?<={re.escape(word)})" * bool(before)
     return rf"{start}(?<!\w{re.escape(word)})(?!\w| +(?!{_AFTER_A_NAME})[A-Za-z])"
+
+
+def _is_in_comment(found: re.Match[bytes]) -> bool:
+    start = max(found.string.rfind(end, 0, found.start()) for end in (b"\n", b"\r")) + 1
+    before = found.string[start : found.start()]
+    # With a quote, the `#` might be the last line of a string.
+    return before.lstrip().startswith(b"#") and not re.search(rb"\"|'''|\{", before)
 
 
 def dotted_name(path: Path, root: Path) -> str:

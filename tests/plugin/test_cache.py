@@ -25,6 +25,7 @@ def test_an_unchanged_run_starts_no_process(shop, tmp_path):
     assert "checker" in shop.pytest("-s", "-pspy", "-mleanproof", **options).out
     shop.pytest("-pspy", "tests/test_shop.py", **options)
     shop.write("tests/test_more.py", "def test(): assert True\n")
+    shop.edit("tests/test_shop.py", "1 + 1 == 2", "2 + 2 == 4")
     again = shop.pytest("-s", "-pspy", "--junitxml=junit.xml", **options).expect("verified")
     assert "STARTED" not in again.out
     assert again.only["cached"]

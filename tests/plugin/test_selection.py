@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from projects import CLAMP, MONEY, PIN
 
+from pytest_leanproof.source.project import CLUES, Project
+
 ITEM = f"{MONEY}::clamp"
 TEST = "tests/test_shop.py::test_sum"
 
@@ -203,3 +205,30 @@ print({name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdli
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert loaded.stdout.strip() == "{'pytest_leanproof'}", loaded.stderr
+
+
+def test_a_test_among_the_proofs_is_still_collected(shop):
+    shop.write("pytest.ini", "[pytest]\n")
+    shop.write("proofs/shop/test_here.py", "def test(): assert True\n")
+    assert "proofs/shop/test_here.py::test" in collected(shop)
+
+
+def test_a_slow_function_says_that_it_is_still_at_work(shop):
+    shop.write("conftest.py", "from pytest_leanproof.plugin import runner\nrunner.TICK = 0.001\n")
+    assert f"\n{CLAMP}: still checking after" in shop.pytest(ITEM, cases=200).out
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("this proves that it improves\n# it proves\n", False),
+        ("from x import proves as p", True),
+        ("p = (proves if new else old)", True),
+        ("s = '''\n# '''; p = proves", True),
+        ("# comment\r@proves('c')", True),
+        ("import pytest_leanproof", True),
+    ],
+)
+def test_only_prose_spares_a_file_from_being_parsed(tmp_path, text, found):
+    (tmp_path / "a.py").write_bytes(text.encode())
+    assert bool(Project(tmp_path, tmp_path / "proofs").files_mentioning(CLUES)) == found
