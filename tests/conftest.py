@@ -9,6 +9,7 @@ from projects import Project
 from pytest_leanproof.checker.client import Checker
 from pytest_leanproof.checker.install import set_up
 from pytest_leanproof.checker.process import Limits
+from pytest_leanproof.checker.toolchain import installed_toolchain
 from pytest_leanproof.store.files import cache_root
 
 # A shell ignores Ctrl-C in background jobs, and the runs that tests interrupt would inherit that.
@@ -17,7 +18,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session")
 def toolchain():
-    return set_up(print)
+    return installed_toolchain() or set_up(print)
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +43,8 @@ def new_project(toolchain, tmp_path_factory):
             "LANG": "C.UTF-8",
             "LEANPROOF_CACHE_DIR": str(home / "cache"),
             "LEANPROOF_AGENT": "none",
+            # Together they are a sixth of a short run, and no test needs them.
+            "PYTEST_ADDOPTS": "-p no:anyio -p no:unraisableexception",
         }
         return Project(home / name, environment)
 

@@ -161,9 +161,11 @@ class Project:
     def leanproof(self, *arguments, **options):
         return self.run("pytest_leanproof.cli", *arguments, **options)
 
-    def approve_and_reprove(self, **options):
-        self.leanproof("approve", "--yes")
-        return self.pytest("--reprove", **options)
+    def approve_and_reprove(self, cases=1000, **options):
+        count = f" --leanproof-cases={cases}" if cases else ""
+        flags = self.environment.get("PYTEST_ADDOPTS", "") + count
+        self.leanproof("approve", "--yes", env={"PYTEST_ADDOPTS": flags})
+        return self.pytest("--reprove", cases=cases, **options)
 
     def pin(self, **options):
         run = self.approve_and_reprove(**options)

@@ -54,7 +54,7 @@ def test_equivalent_rewrites_are_revalidated(project):
         for number, case in enumerate(REWRITES):
             head = project.read(f"m{number}.py").partition(":\n    ")[0]
             (project.root / f"m{number}.py").write_text(f"{head}:\n{case['bodies'][turn]}")
-        run = project.pytest(f"--leanproof-seed={turn}", cases=None)
+        run = project.pytest(f"--leanproof-seed={turn}", cases=2000 if turn else None)
         assert list(run.statuses.values()) == ["revalidated"] * len(REWRITES), run.out
 
 

@@ -176,21 +176,26 @@ def test_claims_in_python_are_tested_on_the_real_code(project):
         run.expect(status or "unpinned", phrase, name=f"m.f{number}")
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [("LEAST = 0", "LEAST = -1"), ("Ge(-5)", "Ge(0)"), ("raises=ValueError", "raises=Exception")],
-)
-def test_what_a_claim_reaches_and_its_domain_are_approved_with_it(project, old, new):
-    project.module(
-        "m.py",
-        "from typing import Annotated\nfrom annotated_types import Ge\nLEAST = 0\n"
-        "@proves('holds', 'words', assuming=lambda x: x >= LEAST, raises=ValueError)\n"
-        f"def f{HALF_BODY.replace('x: int', 'x: Annotated[int, Ge(-5)]')}",
-    )
-    project.modelled("m.f", "Int → Py.Result Int", HALF.partition(":= ")[2])
-    project.pin()
-    project.edit("m.py", old, new)
-    project.pytest("--reprove").expect("unapproved", "changed in Python")
+def test_what_a_claim_reaches_and_its_domain_are_approved_with_it(project):
+    edits = {
+        "reached": ("LEAST = 0", "LEAST = -1"),
+        "domain": ("Ge(-5)", "Ge(0)"),
+        "excused": ("raises=ValueError", "raises=Exception"),
+    }
+    for name in edits:
+        project.module(
+            f"{name}.py",
+            "from typing import Annotated\nfrom annotated_types import Ge\nLEAST = 0\n"
+            "@proves('holds', 'words', assuming=lambda x: x >= LEAST, raises=ValueError)\n"
+            f"def f{HALF_BODY.replace('x: int', 'x: Annotated[int, Ge(-5)]')}",
+        )
+        project.modelled(f"{name}.f", "Int → Py.Result Int", HALF.partition(":= ")[2])
+    project.pin(cases=200)
+    for name, (old, new) in edits.items():
+        project.edit(f"{name}.py", old, new)
+    run = project.pytest("--reprove", cases=200)
+    for name in edits:
+        run.expect("unapproved", "changed in Python", name=f"{name}.f")
 
 
 def test_a_proof_that_needs_too_much_memory_is_unproved(shop):
