@@ -110,6 +110,9 @@ class Draw:
         self.random = self.rng.random
         self.constants = constants
         self.depth = 0
+        # Once most draws repeat an earlier case, small integers are taken in turn: 0, 1, -1, 2...
+        self.counts_up = False
+        self._counted = 0
         self.begin_case()
 
     def begin_case(self) -> None:
@@ -127,7 +130,10 @@ class Draw:
 
     def integer(self) -> int:
         roll = self.random()
-        if roll < 0.35:
+        if roll < 0.3 and self.counts_up:
+            self._counted += 1
+            value = self._counted // 2 * (-1 if self._counted % 2 else 1)
+        elif roll < 0.35:
             value = self.below(3 * self._scale + 1) - self._scale
         elif roll < 0.5 and self._numbers:
             value = self.pick(self._numbers) + self.pick((0, 0, 1, -1))

@@ -46,13 +46,16 @@ class Search:
             measured=True,
         )
         rounds = idle = 0
+        stale_mutants = False
         while not trial.is_over and idle < 2:
             before, share = trial.tried, max(min(trial.remaining, 20 * _BATCH) // 5, 1)
             self._solve(share)
             self._try(self._sweep(share), measured=True)
-            mutants = self._mutants(min(share, _BATCH // 2))
-            self._try(trial.costs.thinned(mutants, self.draw), measured=True)
-            self._try(trial.costs.thinned(self._fresh(_BATCH), self.draw), measured=rounds == 0)
+            count = min(share, _BATCH // 10 if stale_mutants else _BATCH // 2)
+            stale_mutants = self._guess(self._mutants(count), measured=True) > 0.8
+            count = _BATCH if rounds else min(_BATCH, 2 * trial.remaining + 50)
+            if self._guess(self._fresh(count), measured=rounds == 0) > 0.5:
+                self.draw.counts_up = True
             rounds += 1
             # A thousand draws that bring next to nothing new: there is little else to try.
             idle = idle + 1 if trial.tried - before < 3 else 0
@@ -91,6 +94,12 @@ class Search:
 
     def _fresh(self, count: int) -> list[Wire]:
         return [self.kind.generate(self.draw) for _ in range(count)]
+
+    def _guess(self, cases: list[Wire], *, measured: bool) -> float:
+        """Tries inputs that may be dropped if dear. Gives the share that had been tried before."""
+        before, kept = self.trial.repeats, self.trial.costs.thinned(cases, self.draw)
+        self._try(kept, measured=measured)
+        return (self.trial.repeats - before) / max(len(kept), 1)
 
     def _try(
         self, cases: list[Wire], *, measured: bool, required: bool = False

@@ -74,7 +74,7 @@ class Trial:
         self.code, self.signature, self.model, self.draw = code, signature, model, draw
         self.arguments, self.wanted = signature.arguments, allowance.cases
         self.budget = Budget()
-        self.compared = self.tried = self.costly = 0
+        self.compared = self.tried = self.costly = self.repeats = 0
         self.exhausted = False
         self.hits: set[int] = set()
         self.changed_comparisons: set[int] = set()
@@ -113,6 +113,7 @@ class Trial:
         pending = {
             key: case for key, case in zip(keys, cases, strict=True) if hash(key) not in self._seen
         }
+        self.repeats += len(cases) - len(pending)
         results: dict[str, Observation] = {}
         while pending and not (self.is_stopped if required else self.is_over):
             admitted = [

@@ -44,7 +44,7 @@ from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.project import Project
 from pytest_leanproof.store.dependencies import Dependency
 
-_MOST_COSTLY = 20
+_MOST_COSTLY = 5
 _MOST_CALLS_SHOWN = 10
 _STEPS_FOR_EACH_ITEM = 20
 _UNCOUNTED = 1 << 60
