@@ -17,17 +17,21 @@ theorem model_spec (rules : List Rule) (tool : String) :
     refine ⟨fun rule given same => Py.minBy_least least ?_, .inl (by grind)⟩
     exact List.mem_map_of_mem (by simp [given, same])
 
+/-- No two decisions are equally strict. -/
 theorem value_injective {a b : Decision} : Code.Decision_value a = Code.Decision_value b → a = b := by
   cases a <;> cases b <;> decide
 
+/-- No rule for the tool is stricter than the result. -/
 theorem strictest_rule_wins : Claim.strictest_rule_wins model := fun rules tool =>
   have ⟨result, returns, strictest, _⟩ := model_spec rules tool
   ⟨result, returns, strictest⟩
 
+/-- The result comes from a rule for the tool, or is `ASK` if there is none. -/
 theorem asks_unless_a_rule_decides : Claim.asks_unless_a_rule_decides model := fun rules tool =>
   have ⟨result, returns, _, origin⟩ := model_spec rules tool
   ⟨result, returns, origin⟩
 
+/-- Two lists of rules may be joined either way round. -/
 theorem order_is_irrelevant : Claim.order_is_irrelevant model := by
   intro first second tool
   obtain ⟨a, one, a_least, a_origin⟩ := model_spec (first ++ second) tool

@@ -18,6 +18,7 @@ theorem least_append {α : Type} (key : α → Int) (default : α) (old new : Li
     | none => simp [(Py.minBy_eq_none ..).mp after] at kept
     | some item => exact Py.minBy_least after kept
 
+/-- No tool is treated more leniently than before. -/
 theorem never_approves : Claim.never_approves model := by
   refine fun rules untrusted tool => ⟨_, rfl, ?_⟩
   rw [List.filter_append, List.map_append]
@@ -27,12 +28,14 @@ theorem never_approves : Claim.never_approves model := by
   revert restricts
   cases decision <;> decide
 
+/-- Each untrusted rule that denies or asks is in the result. -/
 theorem keeps_every_restriction : Claim.keeps_every_restriction model := by
   intro rules untrusted
   simp only [model]
   py_paths
   all_goals grind
 
+/-- The result starts with the user's own rules. -/
 theorem keeps_the_users_rules : Claim.keeps_the_users_rules model := by
   intro rules untrusted
   simp only [model]

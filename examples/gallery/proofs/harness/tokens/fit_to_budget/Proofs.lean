@@ -25,11 +25,13 @@ theorem model_spec (history : List Message) (budget : Int) :
   · rintro _ ⟨rfl, fits⟩
     exact ⟨[], _, rfl, by simp [Py.reverse], fits, .inl rfl⟩
 
+/-- What is kept costs no more than the budget. -/
 theorem fits : Claim.fits model := by
   intro history budget room
   obtain ⟨_, kept, returns, _, fits, _⟩ := model_spec history budget
   exact ⟨kept, returns, fits room⟩
 
+/-- What is kept is the end of the history. -/
 theorem keeps_the_newest : Claim.keeps_the_newest model := by
   intro history budget
   obtain ⟨dropped, kept, returns, rfl, _⟩ := model_spec history budget
@@ -37,6 +39,7 @@ theorem keeps_the_newest : Claim.keeps_the_newest model := by
   simp only [Py.bound, Py.len_list, Py.items_list, List.length_append]
   split <;> omega
 
+/-- One more message would break the budget. -/
 theorem drops_no_more_than_needed : Claim.drops_no_more_than_needed model := by
   intro history budget
   obtain ⟨_, kept, returns, rfl, _, rfl | ⟨older, last, rfl, over⟩⟩ := model_spec history budget
