@@ -31,11 +31,13 @@ def survey(workspace, path):
         for declaration in workspace.declarations:
             folder = gate.folder(declaration.name)
             texts = folder.read()
-            request = ReachedCode(declaration, gate.index, folder.pin_in(texts)).request()
+            reached = ReachedCode(declaration, gate.index, folder.pin_in(texts))
+            request = reached.request()
+            partners = {n: [each.name for each in found] for n, found in reached.partners.items()}
             bare, marks, found = dataclasses.replace(texts, proofs=None), [], []
             # The checker keeps Spec and Model, so the last two differ only in the proofs.
             for each in (bare, texts, bare):
-                found.append(bench.checker.load(folder, each, request.claims))
+                found.append(bench.checker.load(folder, each, request.claims, partners=partners))
                 marks.append(bench.checker.start().cpu_seconds())
             loaded, last = found[1], declaration.node.body[-1]
             is_plain = isinstance(declaration.node, ast.FunctionDef) and last.col_offset == 4

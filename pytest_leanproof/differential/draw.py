@@ -128,6 +128,13 @@ class Draw:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.random() * len(options))]
 
+    def shuffled(self, items: list[T]) -> Iterator[T]:
+        """Empties the list, only as far as it is asked to."""
+        while items:
+            at = self.below(len(items))
+            items[at], items[-1] = items[-1], items[at]
+            yield items.pop()
+
     def integer(self) -> int:
         roll = self.random()
         if roll < 0.3 and self.counts_up:

@@ -58,14 +58,15 @@ class StatementTester:
         """Distinct inputs: first those where code and model differ, then the search's others."""
         trial, seen = self.trial, set()
         odd = [each.case for suspects in trial.suspects.values() for each in suspects]
-        tried = [each.case for each in trial.known.values()]
         # Shuffled, so that any first few are a fair sample.
-        tried = trial.draw.rng.sample(tried, len(tried))
+        tried = (each.case for each in trial.draw.shuffled(list(trial.known.values())))
         fresh = (
             self.arguments.generate(trial.draw)
             for _ in range(trial.wanted if None in self._feeds else 1000)
         )
-        for inputs in itertools.chain(first, map(self.inputs_from, odd * 3 + tried), fresh):
+        for inputs in itertools.chain(
+            first, map(self.inputs_from, itertools.chain(odd * 3, tried)), fresh
+        ):
             if (key := repr(inputs)) not in seen and len(key) < 20_000:
                 seen.add(key)
                 yield inputs

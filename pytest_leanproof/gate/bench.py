@@ -9,8 +9,8 @@ from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.differential.client import RealCode, Worker
 from pytest_leanproof.differential.launch import Launch
 from pytest_leanproof.differential.messages import Request
-from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.gate.reuse import LastSearch
 from pytest_leanproof.gate.settings import Settings
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.store.cache import ResultCache
@@ -25,11 +25,12 @@ class Bench:
         index: Index,
         toolchain: Toolchain,
         settings: Settings,
-        cache: ResultCache | None = None,
+        cache: ResultCache | None,
     ) -> None:
         self.launch, self.index = launch, index
         limits = Limits(settings.proof_seconds, settings.proof_megabytes)
         self.checker = Checker(toolchain, limits, cache)
+        self.last_search = LastSearch()
         self._workers: dict[int, Worker] = {}
         self._closed = False
 
@@ -51,10 +52,7 @@ class Bench:
         *,
         hash_seed: int = 0,
     ) -> Iterator[RealCode]:
-        with (
-            tuned_interpreter(),
-            closing(RealCode(lambda: self.worker(hash_seed), request)) as code,
-        ):
+        with closing(RealCode(lambda: self.worker(hash_seed), request)) as code:
             code.select(claim, changed)
             yield code
 

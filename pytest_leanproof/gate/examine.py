@@ -19,6 +19,7 @@ from pytest_leanproof.differential.shapes import conforms, modelled_signature
 from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.trial import Allowance, Model, Trial
+from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.session import Session
@@ -71,6 +72,7 @@ class _Examination:
         self.request = self.reached.request(self.settings.seed, mutant)
         self._pins: list[Path] = []
 
+    @tuned_interpreter()
     def run(self) -> None:
         evidence, checker = self.evidence, self.bench.checker
         self.bench.worker()  # it starts up while Lean works
@@ -81,6 +83,13 @@ class _Examination:
             evidence.loaded = checker.load(
                 evidence.folder, evidence.texts, self.request.claims, partners=partners
             )
+        if self.for_review and not self.request.mutant:
+            self.bench.last_search.complete(evidence, self._search)
+        else:
+            self._search()
+
+    def _search(self) -> None:
+        evidence, checker = self.evidence, self.bench.checker
         with self.bench.real_code(self.request) as code:
             signature = self._read_signature(code)
             self._read_claims(code, signature)
@@ -235,10 +244,8 @@ class _Examination:
 
     def _ask_kernel(self, trial: Trial) -> None:
         """The smallest input on each of the first few paths."""
-        answered = (s for s in trial.known.values() if type(s.modelled) is list)
-        small = [
-            s for s in answered if len(repr(s.case)) < 40 and trial.arguments.magnitude(s.case) < 20
-        ]
+        short = (s for k, s in trial.known.items() if len(k) < 40 and type(s.modelled) is list)
+        small = [s for s in short if trial.arguments.magnitude(s.case) < 20]
         small.sort(key=lambda seen: size(trial.arguments, seen.case), reverse=True)
         by_path = list({seen.path: seen for seen in small}.values())[::-1]
         chosen = [*by_path[: _KERNEL_CASES - 1], *small[len(small) // 2 :]][:_KERNEL_CASES]

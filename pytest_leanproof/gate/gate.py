@@ -171,7 +171,10 @@ class Gate:
             if self._closed:
                 raise LeanProofError("the run was interrupted")
             if not self._idle:
-                self._benches.append(Bench(self.launch, self.index, self.toolchain, self.settings))
+                cache = self._cache if self.use_cache else None
+                self._benches.append(
+                    Bench(self.launch, self.index, self.toolchain, self.settings, cache)
+                )
                 self._idle.append(self._benches[-1])
             bench = self._idle.pop()
         try:

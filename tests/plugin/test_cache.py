@@ -88,9 +88,10 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(shop):
 
 def test_a_damaged_entry_is_rebuilt_silently(shop):
     shop.pytest()
-    [entry] = results(shop)
-    for damaged in (entry.read_bytes()[:-40], b"\xff\xfe"):
-        entry.write_bytes(damaged)
+    verdict, proofs = results(shop)  # in either order
+    for damage in (lambda whole: whole[:-40], lambda _: b"\xff\xfe"):
+        for entry in (verdict, proofs):
+            entry.write_bytes(damage(entry.read_bytes()))
         assert not shop.pytest().expect("verified").only["cached"]
 
 

@@ -101,8 +101,8 @@ def meter(ask):
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.name)
-def test_model(function, ask, meter, pytestconfig):
-    target = load_target(function.request, function.project, pytestconfig, RECORDER)
+def test_model(function, ask, meter, pytestconfig, tmp_path):
+    target = load_target(function.request, function.project, pytestconfig, RECORDER, str(tmp_path))
     signature = modelled_signature(target.signature, function.loaded)
     caller = Caller(target.function, signature, meter, SimpleNamespace(attempt=None))
     same = signature.result().canonical

@@ -65,6 +65,7 @@ class Server:
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), 1)
             os.dup2(nowhere.fileno(), 2)
+        self.observer.dependencies()  # each child then knows who owns the modules loaded so far
         while self._next() is not None:
             if not hasattr(os, "fork") or (child := os.fork()) == 0:
                 self._serve(setting)

@@ -33,6 +33,7 @@ class Observer:
         self._used: set[Dependency] = set()
         self._told: set[Dependency] = set()
         self._imports: set[str] = set()
+        self._owners: dict[str, Dependency] = {}
 
     def start(self) -> None:
         sys.addaudithook(self._audit)
@@ -115,7 +116,9 @@ class Observer:
         return {self._by_owner(each[1]) if each[0] == "module" else each for each in used}
 
     def _by_owner(self, file: str) -> Dependency:
-        installed = "site-packages" in file or not self.project.is_first_party(
-            self.project.locate(file)
-        )
-        return ("stamp" if installed else "content", file)
+        if file not in self._owners:
+            ours = "site-packages" not in file and self.project.is_first_party(
+                self.project.locate(file)
+            )
+            self._owners[file] = "content" if ours else "stamp", file
+        return self._owners[file]
