@@ -69,7 +69,7 @@ class Server:
                 result = self.early[number] = Future()
             evidence, declaration = None, self.declarations[number]
             try:
-                if declaration and not any("effects" in c.arguments for c in declaration.claims):
+                if declaration and not any(map(declaration.option, ("effects", "command"))):
                     evidence = self.beside.examine(declaration)
                     self.errors = self.errors + 1 if evidence.error else 0
             finally:

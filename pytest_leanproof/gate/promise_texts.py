@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.claims import BadClaim, Declaration, DeclaredClaim, read_claim
+from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import Definition, own_scope, parse
 from pytest_leanproof.store.baseline import Baseline
 from pytest_leanproof.store.files import read_text
@@ -48,16 +49,17 @@ def _diff(old: str, new: str, title: str) -> str:
 
 
 def python_diff(
-    base: Baseline, declaration: Declaration, claim: DeclaredClaim, before: Approval
+    base: Baseline, index: Index, declaration: Declaration, claim: DeclaredClaim, before: Approval
 ) -> str:
     """Of the claim's decorator and the signature. Only the pin remembers a moved function's."""
-    old = None
+    old, qualname = None, ".".join(filter(None, [declaration.qualname, claim.method]))
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = parse(base.source(declaration.path), declaration.path)
-        old = _heading(_definition(tree, declaration.qualname), claim.name)
-    if old is None:
-        return _diff(before.claim, described(claim), "in Python")
-    return _diff(old, _heading(declaration.node, claim.name) or "", "in Python")
+        old = _heading(_definition(tree, qualname), claim.name)
+    new = _heading(_definition(declaration.module(index).tree, qualname), claim.name)
+    if old is None or new is None:
+        old, new = before.claim, described(claim)
+    return _diff(old, new, "in Python")
 
 
 def _definition(tree: ast.Module, qualname: str) -> Definition | None:

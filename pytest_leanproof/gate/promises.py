@@ -175,7 +175,7 @@ class _Function:
                 else:
                     yield self._change("added", name, texts.described(claim))
             elif why := self._difference(claim, before, now):
-                diff = texts.python_diff(self.base, self.declaration, claim, before)
+                diff = texts.python_diff(self.base, self.index, self.declaration, claim, before)
                 yield self._change("changed", name, why, weakens=True, diff=diff)
         for name, approval in dropped.items():
             yield self._change("dropped", name, approval.claim, weakens=True)

@@ -1,13 +1,16 @@
 """What changes when xdist's workers have their own copy of the project."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import pytest
 
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.classes import strings_in
 from pytest_leanproof.source.fingerprint import Reach
+from pytest_leanproof.source.foreign import source_texts
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.files import read_text
@@ -33,17 +36,18 @@ def refuse_lost_writes(config: pytest.Config, specs: Sequence[Any]) -> None:
 
 def copy_digest(index: Index, declarations: Sequence[Declaration]) -> str:
     """Of the claims, the code that they reach, the Lean files and the pins."""
-    proofs = index.project.proofs
+    root, proofs = index.project.root, index.project.proofs
     parts: list[object] = [each.name for each in declarations]
     for each in declarations:
         if each.node:
             parts.append(Reach(index).add(each.units(index)).fingerprint())
             parts += [each.claim_digest(claim, index) for claim in each.claims]
+            if sources := each.option("sources"):
+                with suppress(LeanProofError):  # its item reports that
+                    parts.append(sorted(source_texts(root, strings_in(sources)).items()))
     for path in sorted(proofs.rglob("*"), key=lambda path: path.parts):
         inner = path.relative_to(proofs).parts
         if (path.suffix == ".lean" or path.name == PIN) and not any(p[0] == "." for p in inner):
-            try:
+            with suppress(LeanProofError):
                 parts += [inner, read_text(path)]
-            except LeanProofError:
-                parts.append(inner)  # its function's item reports that
     return digest(repr(parts))

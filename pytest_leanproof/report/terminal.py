@@ -43,6 +43,8 @@ def _indented(problem: Problem) -> str:
     if not found:
         return textwrap.indent(problem.message, "  ")
     before, after = problem.message[: found.start()], problem.message[found.end() :]
+    if comments := re.match(r"(\n[ \t]*#.*)+", after):
+        script, after = script + textwrap.dedent(comments[0]), after[comments.end() :]
     around = (textwrap.indent(each.strip(), "  ") for each in (before, after))
     return f"\n\n{script}\n\n".join(around).strip("\n")
 

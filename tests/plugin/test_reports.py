@@ -37,6 +37,11 @@ def test_a_script_stays_at_the_margin(written):
     assert "\n````text\n" in report_markdown(run_of(verdict))
 
 
+def test_a_comment_after_a_script_stays_with_it():
+    verdict = broken(textwrap.indent(f"{SCRIPT}\n# It returned 2", "  ") + "\nThe model differs")
+    assert f"\n{SCRIPT}\n# It returned 2\n\n  The model differs" in failure_text("title", verdict)
+
+
 def test_annotations_are_at_their_lines_from_the_top_of_the_repository():
     lean = Problem("unproved", ODD, path="proofs/m/Proofs.lean", line=3)
     verdict = Verdict("m.f", "counterexample", (*broken("one").problems, lean))
