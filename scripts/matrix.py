@@ -36,10 +36,9 @@ def passes(python, pytest, tests, wheel):
     folder = wheel.parent / f"{python}-{pytest}"
     packages = [wheel, f"pytest=={pytest}.*", "pytest-xdist"]
     packages += ["pytest-cov", "hypothesis"] * (tests == FULL_TESTS)
-    install([f"python {python}.*"], folder)
-    pip = sys.executable, "-m", "pip", "--python", python_in(folder)
+    install([f"python {python}.*", "pip"], folder)
     try:
-        run(*pip, "install", "--quiet", "--no-compile", *packages)
+        run(python_in(folder), "-m", "pip", "install", "--quiet", "--no-compile", *packages)
         run(python_in(folder), "-P", "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
     except subprocess.CalledProcessError as error:
         print(f"{error.stdout}\nPython {python}, pytest {pytest}: FAILED", flush=True)
