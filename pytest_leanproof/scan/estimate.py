@@ -34,6 +34,8 @@ class Estimate:
     refusal: Refusal | None = None
     result: kinds.Kind | None = None
     raises: tuple[type[BaseException], ...] = ()
+    # The first line of the function that the types of the call rule out.
+    ruled_out: int | None = None
 
     @property
     def is_mistyped(self) -> bool:
@@ -44,11 +46,15 @@ class Estimate:
 class _Reading(Context):
     """Gives up early, and imports nothing of the project."""
 
-    steps = 0
+    def __init__(self, declared: abc.Iterable[Declared]) -> None:
+        super().__init__(declared)
+        self.steps = 0
+        self.lines: set[tuple[str, int]] = set()
 
     @contextlib.contextmanager
     def located(self, node: ast.expr | ast.stmt | ast.pattern) -> Iterator[None]:
         self.steps += 1
+        self.lines.add((self.frame.source.file, node.lineno))
         with super().located(node):
             if self.steps > _MOST_STEPS:
                 raise Unknown("this much code in a scan")
@@ -126,4 +132,7 @@ def _translate(
     ends: list[Path] = cx.each([cx.path], giving(cx, drained))
     kind = kinds.union(kind_of(end.env[VALUE]) for end in ends)
     raised = tuple(each for each in by_name(raised_by(root)) if each not in NOT_PYTHON)
-    return Estimate("yes", None, kind, raised)
+    branches = (n for n in ast.walk(candidate.node) if isinstance(n, ast.If))
+    starts = (arm[0].lineno for each in branches for arm in (each.body, each.orelse) if arm)
+    unread = [line for line in starts if (str(candidate.module.path), line) not in cx.lines]
+    return Estimate("yes", None, kind, raised, min(unread, default=None))

@@ -85,6 +85,7 @@ def _glance(candidate: Candidate) -> _Glance | None:
 def _scored(found: Suggestion, glance: _Glance) -> Suggestion:
     score = glance.merit + max((each.worth for each in found.claims), default=0)
     score += _FOR_TRANSLATION[found.estimate.answer] - 2 * (found.subject is None)
+    score -= 0.8 * bool(found.estimate.ruled_out)  # a person would have to accept that code
     why = [each.reason for each in found.claims if each.worth]
     return dataclasses.replace(
         found, score=score, reasons=tuple(dict.fromkeys(why + glance.reasons))

@@ -22,7 +22,8 @@ def _shown(path: str | Path) -> str:
 def _translation(each: Suggestion) -> str:
     refusal = each.estimate.refusal
     if refusal is None:
-        return "yes"
+        line = each.estimate.ruled_out
+        return "yes" + f". No such call reaches line {line}: see `leanproof approve`." * bool(line)
     place = f"{_shown(refusal.file)}:{refusal.line}"
     if each.estimate.answer == "no":
         return f"no. {place} has {refusal.construct}. The agent, or you, would write the model."

@@ -207,6 +207,20 @@ def test_an_obstacle_is_named_with_its_line(tmp_path):
     assert said["newest"] == ("unknown", 10, "an adapter for it: it needs a value for rows: 'Rows'")
 
 
+def test_a_branch_that_the_adapter_cannot_reach_lowers_the_rank(tmp_path):
+    code = """\
+        def keyed(n, key=None):
+            if key:
+                n = key(n)
+            return max(n, 0)
+        def plain(n):
+            return max(n, 0)
+        """
+    _, found = scanned(tmp_path, m=code)
+    ruled_out = [(name, each.estimate.ruled_out) for name, each in found.items()]
+    assert ruled_out == [("plain", None), ("keyed", 3)]
+
+
 def test_none_of_the_code_runs_and_what_has_a_claim_is_left_out(project):
     trap = f"open({str(project.root / 'ran')!r}, 'w')"
     project.write("conftest.py", trap)
