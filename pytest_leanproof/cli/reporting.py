@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pytest_leanproof.checker.toolchain import require_toolchain
 from pytest_leanproof.cli.workspace import Workspace
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.verdict import FAILURES, Verdict
@@ -25,6 +26,8 @@ def report(workspace: Workspace, options: argparse.Namespace) -> int:
         raise LeanProofError(f"{options.output} is a folder. Give --output the name of a file.")
     strengths = _strengths(options.strength) if options.strength else {}
     chosen = workspace.chosen(options.name)
+    if chosen:
+        require_toolchain()  # once, and not as the error of every function
     verdicts = workspace.verdicts(chosen)
     functions = [
         Shown(

@@ -6,6 +6,7 @@ import re
 import sys
 import typing
 from contextlib import suppress
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -276,3 +277,9 @@ def test_what_is_printed_is_proved_once_it_is_pasted(project):
     assert run.statuses == {"typed.percent": "verified"}, run.out
     assert "def checked_take" in project.read("tests/claims.py")
     assert "percent" not in project.read("tests/claims.py")
+
+
+def test_the_documented_scan_is_what_is_printed(project):
+    page = (Path(__file__).parents[2] / "docs" / "adopting.md").read_text(encoding="utf-8")
+    project.write("shop/paging.py", "def wrap(i, n):\n    return i % n\n")
+    assert re.search(r"(?s)\$ leanproof scan\n(.*?)```", page)[1] in project.leanproof("scan").out
