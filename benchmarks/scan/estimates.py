@@ -37,8 +37,10 @@ def real_answer(adapter: str, file: Path) -> str:
 def main(scratch: Path) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     for folder in (Path(each).resolve() for each in sys.argv[1:]):
-        sys.path[:0] = [str(folder), str(folder / "src")]
-        for each in scan(folder, None).suggestions:
+        found = scan(folder, None)
+        root = found.sources.index.project.root
+        sys.path[:0] = [str(root), str(root / "src")]
+        for each in found.suggestions:
             if each.subject is None:
                 counts[each.estimate.answer, "nothing to paste"] += 1
                 continue

@@ -20,7 +20,7 @@ def scan(options: argparse.Namespace) -> int:
         found = ranking.scan(Path(os.path.abspath(options.path)), options.top or None, show)
     gc.freeze()
     gc.enable()
-    for path in found.sources.unreadable:
+    for path in sorted(found.sources.unreadable):
         print(f"leanproof: left out {path}, which this Python cannot parse", file=sys.stderr)
     code = 0
     if options.propose:

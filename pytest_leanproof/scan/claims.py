@@ -36,8 +36,10 @@ def names_in(*conditions: str) -> set[str]:
 
 def shape_worth(result: Known) -> float:
     """About what `shape_claims` will be worth, before any type is known."""
-    kinds_known = {kind for kind, _ in result.facts} - {"counts", "len_ge"}
-    return 3.0 if kinds_known or len(result.among or ()) > 2 else 0.0
+    if result.exactly:
+        return 0.0
+    worths = [1.8 if kind in ("starts", "ends", "len_ge") else 2.7 for kind, _ in result.facts]
+    return max([*worths, 2.0 * (len(result.among or ()) > 2)])
 
 
 def shape_claims(result: Known, given: Kinds, returns: kinds.Kind) -> Iterator[Claim]:

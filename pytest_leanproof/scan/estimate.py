@@ -4,7 +4,7 @@ import ast
 import contextlib
 from collections import abc
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_leanproof.differential.types.records import Declared
 from pytest_leanproof.reprove.translate import kinds
@@ -21,7 +21,7 @@ from pytest_leanproof.reprove.translate.values import Static, Value
 from pytest_leanproof.reprove.translate.variables import stored
 from pytest_leanproof.scan.calling import Calling, Input
 from pytest_leanproof.scan.sources import Candidate
-from pytest_leanproof.scan.stand_ins import IMPORTED, StandIns, Unknown
+from pytest_leanproof.scan.stand_ins import IMPORTED, StandIns, Unknown, real_file
 
 _MOST_STEPS = 5000
 
@@ -54,7 +54,7 @@ class _Reading(Context):
     @contextlib.contextmanager
     def located(self, node: ast.expr | ast.stmt | ast.pattern) -> Iterator[None]:
         self.steps += 1
-        self.lines.add((self.frame.source.file, node.lineno))
+        self.lines.add((real_file(self.frame.source.file), node.lineno))
         with super().located(node):
             if self.steps > _MOST_STEPS:
                 raise Unknown("this much code in a scan")
@@ -80,7 +80,8 @@ def estimate(stand_ins: StandIns, candidate: Candidate, calling: Calling) -> Est
                 continue
             here = Refusal(declined.construct, str(candidate.module.path), candidate.node.lineno)
             answer = "unknown" if isinstance(declined, Unknown) else "no"
-            return Estimate(answer, declined.refusal or here)
+            refusal = declined.refusal or here
+            return Estimate(answer, replace(refusal, file=real_file(refusal.file)))
         except Exception:  # a stand-in is not the real thing, and may lack what is asked of it
             place = str(candidate.module.path), candidate.node.lineno
             return Estimate("unknown", Refusal("this without running it", *place))

@@ -11,6 +11,10 @@ from pytest_leanproof.scan.sources import Candidate, defaults_of, given_paramete
 IN_A_DOCSTRING = "a promise in its docstring"
 _TERM = r"[*`]*(-?\d+|[a-z_]\w*)[*`]*"
 _NORMALIZES = re.compile(r"normali[sz]e|canonical|sanitize|^_?(clean|trim|slugify|dedupe?)(_|$)")
+_MAY_PROMISE = re.compile(
+    r"at most|than|never|between|range|clamp|negative|first|last|sorted|order|duplic|uniq|distinct",
+    re.IGNORECASE,
+)
 _INVERSES = (
     *(("encode", "decode"), ("escape", "unescape"), ("quote", "unquote"), ("pack", "unpack")),
     *(("serialize", "deserialize"), ("compress", "decompress"), ("dumps", "loads")),
@@ -51,6 +55,12 @@ def inverse_of(candidate: Candidate) -> str | None:
 
 def normalizes(candidate: Candidate) -> bool:
     return bool(_NORMALIZES.search(candidate.node.name)) or "idempotent" in candidate.docstring
+
+
+def promise_worth(candidate: Candidate) -> float:
+    """About what `promised_claims` will be worth, before any type is known."""
+    is_named = normalizes(candidate) or inverse_of(candidate)
+    return 2.3 if is_named or _MAY_PROMISE.search(candidate.docstring) else 0.0
 
 
 def promised_claims(candidate: Candidate, given: Kinds, returns: kinds.Kind) -> Iterator[Claim]:

@@ -1,6 +1,5 @@
 """Ranks a project's functions. Only those that may come out on top are looked at closely."""
 
-import ast
 import dataclasses
 import math
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 from pytest_leanproof.scan import reasons
 from pytest_leanproof.scan.claims import guards, shape_worth
 from pytest_leanproof.scan.facts import Known
+from pytest_leanproof.scan.promises import promise_worth
 from pytest_leanproof.scan.shapes import result_of
 from pytest_leanproof.scan.sources import Candidate, QuickIndex, Sources, project_around
 from pytest_leanproof.scan.stand_ins import StandIns
@@ -17,6 +17,8 @@ from pytest_leanproof.scan.suggesting import Suggestion, suggest
 
 _FOR_TRANSLATION = {"yes": 3.0, "unknown": 0.0, "no": 0.0}
 _FOR_CALLERS = 1.0
+# About the best score of a method of an ordinary class, which seldom translates.
+_MOST_FOR_A_METHOD = 4.0
 
 
 @dataclass(frozen=True)
@@ -40,25 +42,30 @@ class _Glance:
 
 def scan(path: Path, top: int | None, progress: Callable[[str], None] = lambda _: None) -> Scan:
     sources = Sources(index := QuickIndex(project_around(path)), path)
-    claimed, glances, functions, done = sources.claimed(), [], 0, 0
-    for candidate in sources.candidates():
-        functions += 1
-        if functions % 200 == 0:
-            progress(f"Reading {candidate.module.name}")
-        if candidate.node in claimed:
-            done += 1
-        elif glance := _glance(candidate):
-            glances.append(glance)
-    stand_ins, best = StandIns(index), list[Suggestion]()
-    for glance in sorted(glances, key=lambda each: -each.hope):
-        bar = best[top - 1].score if top and len(best) >= top else -math.inf
-        if glance.hope <= bar:
+    claimed, stand_ins, best = sources.claimed(), StandIns(index), list[Suggestion]()
+
+    def bar() -> float:
+        return best[top - 1].score if top and len(best) >= top else -math.inf
+
+    for on_objects in (False, True):
+        if on_objects and bar() >= _MOST_FOR_A_METHOD:
             break
-        progress(f"Looking at {glance.candidate.name}")
-        found = _scored(suggest(stand_ins, sources, glance.candidate, glance.result), glance)
-        if found.score + _FOR_CALLERS > bar and (found := _with_callers(found, sources)).reasons:
-            best = sorted([*best, found], key=lambda each: -each.score)[:top]
-    return Scan(best, sources, functions, done)
+        glances = []
+        for candidate in sources.candidates(on_objects=on_objects):
+            progress(f"Reading {candidate.module.name}")
+            if candidate.node not in claimed and (glance := _glance(candidate)):
+                glances.append(glance)
+        for glance in sorted(glances, key=lambda each: -each.hope):
+            if glance.hope <= bar():
+                break
+            progress(f"Looking at {glance.candidate.name}")
+            found = _scored(suggest(stand_ins, sources, glance.candidate, glance.result), glance)
+            if (
+                found.score + _FOR_CALLERS > bar()
+                and (found := _with_callers(found, sources)).reasons
+            ):
+                best = sorted([*best, found], key=lambda each: -each.score)[:top]
+    return Scan(best, sources, sources.count_functions(), len(claimed))
 
 
 def _glance(candidate: Candidate) -> _Glance | None:
@@ -74,12 +81,9 @@ def _glance(candidate: Candidate) -> _Glance | None:
     merit = 0.6 * min(len(found), 3) - 0.3 * candidate.node.name.startswith("_")
     merit -= 1.0 * candidate.takes_self + 4 * reasons.may_never_end(candidate)
     merit -= candidate.code.count("\n") / 25  # the longer it is, the less is proved unaided
-    claims = max(shape_worth(result), 2.3 * bool(found), 1.4 * any(guards(candidate)))
-    owner = candidate.owner
-    is_record = owner and (owner.decorator_list or "NamedTuple" in map(ast.unparse, owner.bases))
-    if candidate.takes_self and not is_record:
-        return _Glance(candidate, found, result, merit, merit + claims)
-    return _Glance(candidate, found, result, merit, merit + claims + _FOR_TRANSLATION["yes"] + 0.5)
+    claims = max(shape_worth(result), promise_worth(candidate), 1.4 * any(guards(candidate)))
+    hope = merit + claims + _FOR_TRANSLATION["yes"] * (not candidate.needs_object) + 0.5
+    return _Glance(candidate, found, result, merit, hope)
 
 
 def _scored(found: Suggestion, glance: _Glance) -> Suggestion:

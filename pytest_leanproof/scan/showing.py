@@ -94,7 +94,7 @@ def scan_json(scan: Scan) -> str:
         "schema": SCHEMA,
         "functions": scan.functions,
         "claimed": scan.claimed,
-        "unreadable": list(map(_shown, scan.sources.unreadable)),
+        "unreadable": sorted(map(_shown, scan.sources.unreadable)),
         "suggestions": list(map(_data, scan.suggestions)),
     }
     return json.dumps(data, indent=2)

@@ -1,6 +1,7 @@
 """The files that a scan reads, the functions in them, and who calls those."""
 
 import ast
+import codecs
 import functools
 import os
 import re
@@ -18,7 +19,8 @@ _NOT_THE_PRODUCT = re.compile(
     r"(^|/)(tests?|testing|docs?|examples?|benchmarks?|migrations|_?vendor(ed)?)/"
     r"|(^|/)(test_[^/]*|[^/]*_test|tests|conftest|setup|noxfile|__main__)\.py$"
 )
-_DEFINES = re.compile(rb"\bdef ")
+_DEFINES = re.compile(rb"def \w+[(\[]")
+_WITHOUT_OBJECTS = (b"\ndef ", b"@staticmethod", b"@classmethod", b"dataclass", b"NamedTuple")
 _LONGEST = 60  # lines, without the docstring
 _NEVER_PLAIN = {"overload", "abstractmethod", "contextmanager", "setter", "deleter", "fixture"}
 
@@ -51,7 +53,17 @@ class Candidate:
 
     @property
     def takes_self(self) -> bool:
-        return self.owner is not None and self.marks.isdisjoint(("staticmethod", "classmethod"))
+        marks = self.marks if self.node.decorator_list else set()
+        return self.owner is not None and marks.isdisjoint(("staticmethod", "classmethod"))
+
+    @property
+    def needs_object(self) -> bool:
+        """Whether it is a method of a class that is no record."""
+        if self.owner is None or not self.takes_self:
+            return False
+        marks = (*self.owner.decorator_list, *self.owner.bases)
+        names = {name for each in marks for name in dotted_parts(getattr(each, "func", each))}
+        return names.isdisjoint(("dataclass", "NamedTuple"))
 
     @functools.cached_property
     def parameters(self) -> list[ast.arg]:
@@ -123,7 +135,7 @@ class QuickIndex(Index):
 class Sources:
     def __init__(self, index: Index, path: Path) -> None:
         self.index, self.path = index, path
-        self.unreadable: list[Path] = []
+        self.unreadable: set[Path] = set()
         inside = [str(path)] if path.is_file() else list(Project(path, path).python_files())
         self._contents = {file: read_bytes(file) for file in inside}
         start = len(str(path))
@@ -133,17 +145,23 @@ class Sources:
             if not _NOT_THE_PRODUCT.search(file[start:].replace(os.sep, "/"))
         )
 
-    def candidates(self) -> Iterator[Candidate]:
+    def count_functions(self) -> int:
+        return sum(len(_DEFINES.findall(self._contents[file])) for file in self._product)
+
+    def candidates(self, *, on_objects: bool) -> Iterator[Candidate]:
+        """Either the methods that need an object of an ordinary class, or all the others."""
+        clues = (b"def ",) if on_objects else _WITHOUT_OBJECTS
         for file in self._product:
-            if not _DEFINES.search(self._contents[file]):
+            content = self._contents[file]
+            if not any(clue in b"\n" + content.removeprefix(codecs.BOM_UTF8) for clue in clues):
                 continue
             if (module := self.index.module(Path(file))) is None:
-                self.unreadable.append(Path(file))
+                self.unreadable.add(Path(file))
             elif all(part.isidentifier() for part in module.name.split(".")):
-                yield from candidates_in(module)
+                yield from (e for e in candidates_in(module) if e.needs_object == on_objects)
 
     def claimed(self) -> set[ast.AST]:
-        """The functions that have `@proves`, and those that such a function calls directly."""
+        """The functions that have `@proves`, or that an adapter with it calls."""
         found: set[ast.AST] = set()
         files = [file for file, content in self._contents.items() if b"@proves" in content]
         for folder in ("tests", "test"):
@@ -152,8 +170,7 @@ class Sources:
         for module in filter(None, (self.index.module(Path(file)) for file in files)):
             for each in candidates_in(module):
                 if "proves" in each.marks:
-                    found.add(each.node)
-                    found.update(called.node for called in self.called_by(each))
+                    found.update([called.node for called in self.called_by(each)] or [each.node])
         return found
 
     def called_by(self, adapter: Candidate) -> Iterator[Candidate]:

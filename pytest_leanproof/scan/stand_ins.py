@@ -10,6 +10,7 @@ import dataclasses
 import enum
 import functools
 import importlib
+import linecache
 import logging
 import operator
 import re
@@ -54,6 +55,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.BitAnd: operator.and_,
 }
 _TRANSPARENT = {"proves", "cache", "lru_cache", "staticmethod", "classmethod", "property", "final"}
+_EXCERPT = " <at line> "
 _LARGEST = 10_000
 _EMPTY_CODE = (lambda *_, **__: None).__code__
 
@@ -137,7 +139,7 @@ class StandIns:
         code = _EMPTY_CODE.replace(
             co_name=node.name,
             co_qualname=node.name,
-            co_filename=str(module.path),
+            co_filename=_excerpt(module, node),
             co_firstlineno=first_line(node),
         )
         function = types.FunctionType(code, _Globals(self, module))
@@ -256,6 +258,21 @@ class StandIns:
                         if not (isinstance(made, range) and made[_LARGEST:]):
                             return made
         raise Unknown("a value that is known only once the module runs")
+
+
+def _excerpt(module: Module, node: ast.FunctionDef) -> str:
+    """The name of a text with only this function, on its own lines: it is quicker to parse."""
+    start, name = first_line(node) - 1, f"{module.path}{_EXCERPT}{node.lineno}"
+    above = ["\n"] * start
+    if node.col_offset:
+        above[:1] = ["if True:\n"]
+    lines = [f"{line}\n" for line in module.text.split("\n")[start : node.end_lineno]]
+    linecache.cache[name] = (0, None, above + lines, name)
+    return name
+
+
+def real_file(name: str) -> str:
+    return name.partition(_EXCERPT)[0]
 
 
 def _is_plain_record(maker: object) -> bool:
