@@ -34,8 +34,8 @@ class Estimate:
     refusal: Refusal | None = None
     result: kinds.Kind | None = None
     raises: tuple[type[BaseException], ...] = ()
-    # The first line of the function that the types of the call rule out.
-    ruled_out: int | None = None
+    # The file and line of the project's first branch that the types of the call rule out.
+    ruled_out: tuple[str, int] | None = None
 
     @property
     def is_mistyped(self) -> bool:
@@ -49,12 +49,21 @@ class _Reading(Context):
     def __init__(self, declared: abc.Iterable[Declared]) -> None:
         super().__init__(declared)
         self.steps = 0
-        self.lines: set[tuple[str, int]] = set()
+        self.read: dict[ast.AST, str] = {}
+
+    def first_unread(self) -> tuple[str, int] | None:
+        for node, file in self.read.items():
+            if isinstance(node, ast.If | ast.Try) and real_file(file) != file:
+                others = [each.body for each in getattr(node, "handlers", ())]
+                for arm in filter(None, (node.body, *others, node.orelse)):
+                    if arm[0] not in self.read:
+                        return real_file(file), arm[0].lineno
+        return None
 
     @contextlib.contextmanager
     def located(self, node: ast.expr | ast.stmt | ast.pattern) -> Iterator[None]:
         self.steps += 1
-        self.lines.add((real_file(self.frame.source.file), node.lineno))
+        self.read[node] = self.frame.source.file
         with super().located(node):
             if self.steps > _MOST_STEPS:
                 raise Unknown("this much code in a scan")
@@ -133,7 +142,4 @@ def _translate(
     ends: list[Path] = cx.each([cx.path], giving(cx, drained))
     kind = kinds.union(kind_of(end.env[VALUE]) for end in ends)
     raised = tuple(each for each in by_name(raised_by(root)) if each not in NOT_PYTHON)
-    branches = (n for n in ast.walk(candidate.node) if isinstance(n, ast.If))
-    starts = (arm[0].lineno for each in branches for arm in (each.body, each.orelse) if arm)
-    unread = [line for line in starts if (str(candidate.module.path), line) not in cx.lines]
-    return Estimate("yes", None, kind, raised, min(unread, default=None))
+    return Estimate("yes", None, kind, raised, cx.first_unread())

@@ -12,6 +12,9 @@ from pytest_leanproof.scan.sources import Candidate
 
 _WIDTH = 88
 _PROVES = "from pytest_leanproof import proves"
+# These raise for a number that does not fit a machine word, and their models do not.
+_SIZES = re.compile(r"\b(?:islice|repeat|combinations)\(|maxlen=")
+_SIZE = "Annotated[int, Lt(2**63)]"
 _HOMES = {
     "typing": ("Literal",),
     "collections": ("deque", "OrderedDict"),
@@ -72,16 +75,22 @@ class Subject:
         lines = [
             *[f"# Types guessed from {' and '.join(guessed)}."] * bool(guessed),
             *(self._decorator(each, stem) for each in claims),
-            f"def checked_{stem}({self._parameters()}) -> {self.returns.python()}:",
+            f"def checked_{stem}({self._parameters(narrowed=True)}) -> {self.returns.python()}:",
             f"    return list({call})" if self.is_lazy else f"    return {call}",
         ]
         own = [top + f" as {alias}" * (alias != top), *(each.partner for each in claims)]
         imports = [f"from {candidate.module.name} import {name}" for name in own if name]
         imports += self._imports([*calling.types.values(), self.returns])
+        if _SIZE in self._parameters(narrowed=True):
+            imports += ["from annotated_types import Lt", "from typing import Annotated"]
         return Paste(tuple(imports), "\n\n\n".join([*helpers, "\n".join(lines)]))
 
-    def _parameters(self) -> str:
-        return ", ".join(f"{name}: {found.python()}" for name, found in self.calling.types.items())
+    def _parameters(self, *, narrowed: bool = False) -> str:
+        def annotation(found: PyType) -> str:
+            is_size = narrowed and found.python() == "int" and _SIZES.search(self.candidate.code)
+            return _SIZE if is_size else found.python()
+
+        return ", ".join(f"{name}: {annotation(each)}" for name, each in self.calling.types.items())
 
     def _call(self, top: str) -> str:
         def arguments(inputs: Iterable[Input]) -> str:

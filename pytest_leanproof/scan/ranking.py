@@ -80,7 +80,8 @@ def _glance(candidate: Candidate) -> _Glance | None:
     result = result_of(candidate)
     merit = 0.6 * min(len(found), 3) - 0.3 * candidate.node.name.startswith("_")
     merit -= 1.0 * candidate.takes_self + 4 * reasons.may_never_end(candidate)
-    merit -= candidate.code.count("\n") / 25  # the longer it is, the less is proved unaided
+    # Less is proved unaided of long code, and of `while` loops.
+    merit -= candidate.code.count("\n") / 25 + 1.0 * ("while " in candidate.code)
     claims = max(shape_worth(result), promise_worth(candidate), 1.4 * any(guards(candidate)))
     hope = merit + claims + _FOR_TRANSLATION["yes"] * (not candidate.needs_object) + 0.5
     return _Glance(candidate, found, result, merit, hope)

@@ -22,8 +22,10 @@ def _shown(path: str | Path) -> str:
 def _translation(each: Suggestion) -> str:
     refusal = each.estimate.refusal
     if refusal is None:
-        line = each.estimate.ruled_out
-        return "yes" + f". No such call reaches line {line}: see `leanproof approve`." * bool(line)
+        if each.estimate.ruled_out is None:
+            return "yes"
+        file, line = each.estimate.ruled_out
+        return f"yes. No such call reaches {_shown(file)}:{line}, which you would have to approve."
     place = f"{_shown(refusal.file)}:{refusal.line}"
     if each.estimate.answer == "no":
         return f"no. {place} has {refusal.construct}. The agent, or you, would write the model."

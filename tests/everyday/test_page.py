@@ -10,7 +10,7 @@ from projects import CLAMP, MONEY
 
 from pytest_leanproof.gate.verdict import ClaimReport, Problem, Verdict
 from pytest_leanproof.report.page import Shown, page
-from pytest_leanproof.report.page.listings import Listing
+from pytest_leanproof.report.page.listings import Listing, marked_lines
 
 HOSTILE = '</script><img src="http://127.0.0.1:9/x" onerror="document.title=1">{{ 7 * 7 }}'
 
@@ -73,13 +73,23 @@ def test_the_page_shows_what_the_gate_found(shop, show):
     assert "return max(lo, min(x, hi))" in tab.locator(".line.reached").last.inner_text()
 
 
+def test_the_code_after_an_unreached_elif_is_reached():
+    code = "def f(x):\n if x:\n  a\n elif y:\n  b\n else:\n  c\n return x or d"
+    unreached = [
+        {"path": "m.py", "line": line, "source": source, "what": what, "accepted": False}
+        for line, source, what in ((4, "elif y:", "never ran"), (8, "d", "was never evaluated"))
+    ]
+    lines = marked_lines(Listing("m.py", code), {"searched": True, "unreached": unreached})
+    assert [each.state for each in lines] == ["reached"] * 3 + ["unreached"] * 4 + ["partly"]
+
+
 def test_300_functions_are_filtered_searched_and_walked_by_keyboard(tmp_path, show):
     claim = ClaimReport("fits", "proved", "it fits")
     verdicts = [Verdict(f"p{n % 3}.m.f{n:03}", "verified", (), (claim,), 10) for n in range(300)]
     verdicts[7] = dataclasses.replace(
         verdicts[7],
         status="drift",
-        problems=(Problem("drift", HOSTILE, HOSTILE, path=HOSTILE, call="f('<b>')"),),
+        problems=(Problem("drift", HOSTILE, HOSTILE, path=f"{HOSTILE}.py", call="f('<b>')"),),
         claims=(ClaimReport("odd", "open", HOSTILE, HOSTILE, unchecked=(HOSTILE,)),),
         notes=(HOSTILE,),
         details={"statements": {"odd": HOSTILE}},

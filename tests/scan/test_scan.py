@@ -110,7 +110,7 @@ EXPECTED = {
     "normalize_key": ("'-' not in result", "f(once) == once"),
     "stem": ("name.startswith(result)",),
     "grade": ("result in ('good', 'none', 'poor')",),
-    "head": ("len(result) <= k", "stuff: list[bytes], k: int"),
+    "head": ("len(result) <= k", "stuff: list[bytes], k: Annotated[int, Lt(2**63)]"),
     "encode": ("decode(result) == n",),
     "gap": ("result >= 0",),
     "share": ("not parts <= 0",),
@@ -148,6 +148,8 @@ def test_a_shape_gives_its_claim(shapes, name):
 
 
 def samples(annotation):
+    if typing.get_origin(annotation) is typing.Annotated:
+        return SAMPLES[int]
     if typing.get_origin(annotation) is list:
         items = samples(typing.get_args(annotation)[0])
         return [[], items, items[::-1] + items]
@@ -219,7 +221,7 @@ def test_a_branch_that_the_adapter_cannot_reach_lowers_the_rank(tmp_path):
         """
     _, found = scanned(tmp_path, m=code)
     ruled_out = [(name, each.estimate.ruled_out) for name, each in found.items()]
-    assert ruled_out == [("plain", None), ("keyed", 3)]
+    assert ruled_out == [("plain", None), ("keyed", (str(tmp_path / "m.py"), 3))]
 
 
 def test_none_of_the_code_runs_and_what_has_a_claim_is_left_out(project):

@@ -75,14 +75,18 @@ def marked_lines(listing: Listing, details: Mapping[str, Any]) -> Iterator[Line]
     places = [each for each in details.get("unreached", ()) if each["path"] == listing.path]
     depth = None  # of the stretch that this line is in
     pairs = zip(listing.text.split("\n"), _lines(listing.text, suffix), strict=False)
-    in_header = True
+    in_header, is_chain = True, False
     for number, (text, html) in enumerate(pairs, listing.first_line):
         here, code = [each for each in places if each["line"] == number], text.strip()
         indent = len(text) - len(text.lstrip())
-        if code and depth is not None and indent < depth:
+        # An `elif` is a block of its own, which ends with its last arm.
+        ends_chain = is_chain and indent == depth and not code.startswith(("elif ", "else:", ")"))
+        if code and depth is not None and (indent < depth or ends_chain):
             depth = None
-        if depth is None and any(_is_whole_line(each["source"], code) for each in here):
-            depth = indent
+        if depth is None and any(
+            each["what"] == "never ran" and code.startswith(each["source"]) for each in here
+        ):
+            depth, is_chain = indent, code.startswith("elif ")
         # Decorators and constants run on import, not on an input.
         in_header = in_header and not code.startswith("def ")
         state = "unreached" if depth is not None else "partly" if here else "reached"
@@ -92,7 +96,3 @@ def marked_lines(listing: Listing, details: Mapping[str, Any]) -> Iterator[Line]
         ]
         is_marked = is_known and (here or not in_header)
         yield Line(number, html, state if is_marked else "", remarks)
-
-
-def _is_whole_line(source: str, code: str) -> bool:
-    return code.startswith(source) and code.removeprefix(source).strip()[:1] in ("", "#")
