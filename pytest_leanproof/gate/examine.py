@@ -158,8 +158,8 @@ class _Examination:
     def _trial(self, code: RealCode, signature: Signature, model: Model | None) -> Trial:
         constants = Constants()
         constants.add(self.evidence.loaded.literals)
-        for name, text in self.reached.programs.items():
-            constants.add(itertools.islice(literals_in(text), 200) if " " not in name else ())
+        for text in self.reached.programs.values():
+            constants.add(itertools.islice(literals_in(text), 200))
         for unit in self.evidence.pin.code.values():  # an edit may have removed a constant
             with suppress(SyntaxError, ValueError):
                 nodes = ast.walk(ast.parse(unit.source))

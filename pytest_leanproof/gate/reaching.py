@@ -29,20 +29,17 @@ class ReachedCode:
         others = [each for partners in self.partners.values() for each in partners]
         # A contract is checked again when its other side changes, but need not exercise it.
         self._beside = Reach(index).add(unit for each in others for unit in each.units(index))
-        self.programs = {
-            k: v for each in (declaration, *others) for k, v in self._program(each).items()
+        # For functions in other languages: their files, and how each is built and started.
+        commands = [each for each in (declaration, *others) if each.option("command")]
+        patterns = (pattern for each in commands for pattern in strings_in(each.option("sources")))
+        self.programs = source_texts(index.project.root, patterns)
+        self._commands = {
+            f"the command of {each.name}": each.digest_of(
+                list(filter(None, map(each.option, COMMAND_OPTIONS))), index
+            )
+            for each in commands
         }
         self._add([unit for name in pin.dynamic for unit in index.unit_named(module, name)])
-
-    def _program(self, declaration: Declaration) -> dict[str, str]:
-        """For a function in another language: its files, and how it is built and started."""
-        if (sources := declaration.option("sources")) is None:
-            return {}
-        commands = [each for name in COMMAND_OPTIONS if (each := declaration.option(name))]
-        started = {
-            f"the command of {declaration.name}": declaration.digest_of(commands, self.index)
-        }
-        return source_texts(self.index.project.root, strings_in(sources)) | started
 
     def _add(self, units: Iterable[Unit]) -> None:
         fresh = [unit for unit in dict.fromkeys(units) if unit not in self.reach.units]
@@ -91,7 +88,8 @@ class ReachedCode:
 
     def units(self) -> dict[str, PinnedUnit]:
         sources = {unit.dotted: source_of(unit) for unit in self.reach.units if not unit.methods}
-        digests = self._beside.fingerprint() | self.reach.fingerprint()
+        sources |= self.programs
+        digests = self._beside.fingerprint() | self.reach.fingerprint() | self._commands
         digests |= {name: digest(text) for name, text in self.programs.items()}
         return {
             name: PinnedUnit(

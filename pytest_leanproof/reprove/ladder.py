@@ -1,7 +1,9 @@
 """`--reprove`: tries one rung after another, until the gate accepts the function."""
 
 import dataclasses
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.decide import changes, decide
@@ -12,12 +14,27 @@ from pytest_leanproof.reprove.job import Job
 from pytest_leanproof.reprove.pinning import can_be_pinned, with_code, with_counterexamples
 from pytest_leanproof.reprove.skeleton import with_skeleton
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.discovery import partners_of
 
 # A rung saves what it gains through the job. The ladder pins the result if the gate accepts it.
 Rung = Callable[[Job], None]
 
+_LOCKS: dict[str, threading.Lock] = {}
+
 
 def reprove(
+    gate: Gate, declaration: Declaration, rungs: Sequence[Rung], say: Callable[[str], None]
+) -> Verdict:
+    """A contract is proved of the models of its other functions, so those go first."""
+    with suppress(LeanProofError):  # the examination says so
+        for claim in declaration.claims:
+            for partner in partners_of(declaration, claim, gate.index):
+                reprove(gate, partner, rungs, lambda text: say(f"{partner.name}: {text}"))  # noqa: B023 - called at once
+    with _LOCKS.setdefault(declaration.name, threading.Lock()):
+        return _bring_up_to_date(gate, declaration, rungs, say)
+
+
+def _bring_up_to_date(
     gate: Gate, declaration: Declaration, rungs: Sequence[Rung], say: Callable[[str], None]
 ) -> Verdict:
     if (cached := gate.cached(declaration)) and cached.status == "verified":

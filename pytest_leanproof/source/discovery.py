@@ -177,7 +177,8 @@ def partners_of(declaration: Declaration, claim: DeclaredClaim, index: Index) ->
     for node in getattr(using, "elts", [using]) if using else ():
         units = [unit for unit in declaration.named_by(node, index) if unit.nodes]
         declared = (each for unit in units for each in _Finder(index, unit.module).declarations())
-        found = [each for each in declared if each.node and each.units(index)[0] in units]
+        ours = (each for each in declared if each.path.is_relative_to(index.project.root))
+        found = [each for each in ours if each.node and each.units(index)[0] in units]
         if not found or found[-1].is_class or found[-1].name == declaration.name:
             raise LeanProofError(
                 f"claim {claim.name}: using= names `{ast.unparse(node)}`, which is not another "

@@ -6,6 +6,7 @@ import json
 import math
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -92,6 +93,14 @@ def from_json(kind: PyType, value: Any) -> Wire:
     raise Mismatch(value, f"JSON for {kind.python()}")
 
 
+def _lift_memory_limit() -> None:
+    """The worker's own limit is on address space, of which a runtime may reserve gigabytes."""
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (hard, hard))
+
+
 class _Command:
     """Started when first asked, and again after a call that did not finish."""
 
@@ -110,6 +119,7 @@ class _Command:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
+                preexec_fn=_lift_memory_limit if sys.platform == "linux" else None,
             )
         return self._process
 

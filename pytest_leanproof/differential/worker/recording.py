@@ -45,9 +45,8 @@ class Recorder:
         found = self._by_file.get(os.path.realpath(path), ())
         return {each.arguments["name"]: each for each in found if lines[0] <= each.line <= lines[1]}
 
-    def about(self, function: Any) -> list[Recorded]:
-        every = (each for found in self._by_file.values() for each in found)
-        return [each for each in every if each.target is function]
+    def every(self) -> list[Recorded]:
+        return [each for found in self._by_file.values() for each in found]
 
 
 def options_of(claims: Iterable[Recorded]) -> dict[str, Any]:

@@ -61,6 +61,14 @@ class Target:
     definition: Callable[..., Any]
     signature: Signature
     claims: dict[str, LiveClaim]
+    # What read the annotations of a function, and has its declared types.
+    reader: TypeReader | None = None
+    is_command: bool = False
+
+    @property
+    def to_translate(self) -> Callable[..., Any]:
+        """The body of a command's stub never runs, but may say in Python what the command does."""
+        return self.definition if self.is_command else self.function
 
 
 def load_target(
@@ -121,7 +129,14 @@ def load_target(
             )
         except LeanProofError as error:
             raise LeanProofError(f"claim {name}: {error}") from error
-    return Target(function, definition, signature, claims)
+    return Target(
+        function,
+        definition,
+        signature,
+        claims,
+        None if request.places else reader,
+        "command" in options,
+    )
 
 
 def _runnable(
@@ -153,7 +168,7 @@ def _bind_partner(
     scratch: str,
 ) -> bool:
     """Let the claim reach the program that a stub stands for. True if there is one."""
-    options = options_of(recorder.about(partner))
+    options = options_of(each for each in recorder.every() if each.target is partner)
     if "command" in options:
         signature = read_signature(partner, reader, bound=inspect.ismethod(partner))
         real = through_command(partner, signature, options, project.root, scratch)

@@ -16,6 +16,7 @@ from pytest_leanproof.reprove.automation.blocks import (
     without,
 )
 from pytest_leanproof.reprove.automation.invariants import Invariant, parameter_names_in_lean
+from pytest_leanproof.reprove.automation.partners import imported_models
 from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN, Goal
 from pytest_leanproof.reprove.automation.search import Search
 from pytest_leanproof.reprove.automation.stating import real_code
@@ -126,6 +127,10 @@ def _goal(evidence: Evidence, claim: ClaimEvidence) -> Goal:
         if not each.name.startswith("Claim.")
     ]
     recursive = [each for each in defined if _calls_itself(each)]
+    for space, text in imported_models(evidence):
+        for each in definitions_in([text]):
+            defined.insert(0, dataclasses.replace(each, name=f"_root_.{space}.{each.name}"))
+            recursive += defined[:1] * _calls_itself(each)
     names = _input_names(claim.statement, parameter_names_in_lean(evidence.signature))
     shapes = dict(zip(names, (each.shape for each in claim.statement.inputs or ()), strict=True))
     enums = [each.type.shape() for each in parameters if isinstance(each.type, EnumType)]

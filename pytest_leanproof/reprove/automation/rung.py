@@ -7,6 +7,7 @@ from pytest_leanproof.gate.decide import decide, is_approved
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import Problem
 from pytest_leanproof.reprove.automation.blocks import block_named, blocks_of
+from pytest_leanproof.reprove.automation.partners import with_imports
 from pytest_leanproof.reprove.automation.proving import is_settled, prove_all
 from pytest_leanproof.reprove.automation.stating import real_code, shown, spec_for, with_statements
 from pytest_leanproof.reprove.automation.translation import TranslatedModel, model_of
@@ -45,7 +46,8 @@ def _is_missing(model: str | None) -> bool:
 
 def _model_text(job: Job, model: TranslatedModel) -> str:
     mark = _MARK.format(_fingerprint("\n".join(model.blocks)))
-    return lean_file(job.folder, "model", model.blocks, f"{model_heading(job.evidence)}\n{mark}")
+    text = lean_file(job.folder, "model", model.blocks, f"{model_heading(job.evidence)}\n{mark}")
+    return with_imports(text, model.partners)
 
 
 def translate_and_prove(job: Job) -> None:

@@ -12,12 +12,14 @@ from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.gate import Gate
 from pytest_leanproof.gate.reaching import ReachedCode
 from pytest_leanproof.reprove.automation.blocks import block_named, with_block, without
+from pytest_leanproof.reprove.automation.partners import with_imports
 from pytest_leanproof.reprove.automation.translation import TranslatedClaim, statement_of
 from pytest_leanproof.reprove.automation.truth import disagreement
 from pytest_leanproof.reprove.job import Job
 from pytest_leanproof.reprove.skeleton import lean_file, signature_blocks, statement_block
 from pytest_leanproof.reprove.translate.refusal import Refusal
 from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.source.discovery import partners_of
 from pytest_leanproof.store.folder import Texts
 
 _DERIVED = "-- Derived from the claim's Python. `pytest --reprove` rewrites it when that changes.\n"
@@ -56,6 +58,14 @@ def with_statements(job: Job, code: RealCode, spec: str) -> tuple[str, list[str]
     """
     evidence, derived = job.evidence, []
     same_types = spec == evidence.texts.spec
+    others = (
+        each.name
+        for c in job.declaration.claims
+        for each in partners_of(job.declaration, c, job.bench.index)
+    )
+    spec = with_imports(
+        spec, (n for n in others if dataclasses.replace(job.folder, name=n).read().model)
+    )
     for claim in evidence.claims.values():
         if claim.info.form == "words" or (same_types and is_approved(evidence, claim)):
             continue

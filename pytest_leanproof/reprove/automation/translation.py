@@ -1,22 +1,30 @@
 """All that the translator makes of one function, as plain data. Runs beside the real code."""
 
+import dataclasses
 from dataclasses import dataclass
+from typing import Any, cast
 
 from pytest_leanproof.differential.draw import Constants
 from pytest_leanproof.differential.worker.constants import constants_of
 from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.reprove.automation.invariants import Invariant, guess_invariants
+from pytest_leanproof.reprove.automation.partners import modelled
 from pytest_leanproof.reprove.automation.truth import Row, sample_rows
 from pytest_leanproof.reprove.skeleton import declaration_blocks
 from pytest_leanproof.reprove.translate.claims import translate_claim
 from pytest_leanproof.reprove.translate.model import translate_function
+from pytest_leanproof.reprove.translate.partners import calling_models
 from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
+from pytest_leanproof.reprove.translate.sources import body_of, find_source
+from pytest_leanproof.source.canonical import is_filler
 
 
 @dataclass(frozen=True)
 class TranslatedModel:
     blocks: list[str]
     changed: tuple[str, ...]
+    # The functions whose models it calls.
+    partners: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,9 +51,31 @@ def _refusal(declined: Declined) -> Refusal:
     return declined.refusal
 
 
+def _declined(function: Any, construct: str) -> Refusal:
+    return Refusal(construct, function.__code__.co_filename, function.__code__.co_firstlineno)
+
+
 def model_of(session: Session) -> TranslatedModel | Refusal:
+    """What a function calls is translated too. Failing that, the callee's own model may serve."""
+    target = session.target
+    if target.is_command and all(
+        map(is_filler, body_of(find_source(cast(Any, target.definition))[1]))
+    ):
+        return _declined(
+            target.definition, "a command with no Python version in the body of its stub"
+        )
+    found = _model_of(session)
+    if isinstance(found, Refusal):
+        claimed = {id(each.target): each.target for each in session.setting.recorder.every()}
+        with calling_models(list(modelled(session, claimed.values()))) as called:
+            if isinstance(model := _model_of(session), TranslatedModel):
+                return dataclasses.replace(model, partners=tuple(called))
+    return found
+
+
+def _model_of(session: Session) -> TranslatedModel | Refusal:
     try:
-        model = translate_function(session.target.function, session.target.signature)
+        model = translate_function(session.target.to_translate, session.target.signature)
     except Declined as declined:
         return _refusal(declined)
     blocks = [*declaration_blocks(model.types), *(each.text for each in model.helpers), model.text]
@@ -54,8 +84,12 @@ def model_of(session: Session) -> TranslatedModel | Refusal:
 
 def statement_of(session: Session, name: str) -> TranslatedClaim | Refusal:
     claim = session.target.claims[name]
+    partners = list(modelled(session, claim.using))
+    if len(partners) < len(claim.using):
+        return _declined(claim.check, "a function in using= that has no pinned model")
     try:
-        body = translate_claim(claim, session.target.signature)
+        with calling_models(partners):
+            body = translate_claim(claim, session.target.signature)
     except Declined as declined:
         return _refusal(declined)
     return TranslatedClaim(body, sample_rows(session.caller, claim, _constants(session)))
@@ -65,7 +99,7 @@ def invariants_of(session: Session, name: str) -> list[Invariant]:
     """For the loops of the translated model, in the order in which their translation ends."""
     target = session.target
     try:
-        loops = translate_function(target.function, target.signature).loops
+        loops = translate_function(target.to_translate, target.signature).loops
     except Declined:
         return []
     return guess_invariants(session.caller, target.claims[name], loops, _constants(session))

@@ -102,7 +102,7 @@ def _conclusion(
     )
 
     def call_subject(arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-        values = _in_order(cx, signature.parameters, arguments, keywords)
+        values = in_order(cx, signature.parameters, arguments, keywords)
         result = kind_of_type(signature.result())
         raises = (*LISTED_EXCEPTIONS, *allowed, Unmodelled)
         return cx.bind(" ".join([subject, *values]), result, *raises, name="result").shared(
@@ -139,7 +139,7 @@ def _allow(root: Hole, allowed: Raised) -> None:
             hole.node = Done(prop("True", ATOM))
 
 
-def _in_order(
+def in_order(
     cx: Context,
     parameters: Sequence[Parameter],
     arguments: Sequence[Value],
@@ -155,7 +155,7 @@ def _in_order(
         elif each.default:
             codes.append(each.type.lean_value(each.default[0]))
     if given or not fits or len(codes) < len(parameters):
-        raise Declined("a call of f whose arguments do not fit its parameters")
+        raise Declined("a call whose arguments do not fit its parameters")
     return codes
 
 
