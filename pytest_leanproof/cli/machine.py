@@ -35,10 +35,9 @@ def cache_lines() -> list[str]:
     names = {"results": "results", "agent": "the agent's transcripts", "builds": "builds"}
     return [
         f"{cache_root()} (LEANPROOF_CACHE_DIR)",
-        f"{_megabytes(sizes.total())} of {_megabytes(space.limit())} (LEANPROOF_CACHE_MEGABYTES)",
         ", ".join(f"{name} {_megabytes(sizes[part])}" for part, name in names.items()),
-        *["Lean is there too."] * (cache_root() / "lean").exists(),
-        "The limit leaves out Lean, and what may be in use.",
+        f"Limit: {_megabytes(space.limit())} (LEANPROOF_CACHE_MEGABYTES), "
+        "not counting Lean and what was used lately",
     ]
 
 

@@ -12,8 +12,9 @@ from pytest_leanproof.gate.verdict import FAILURES
 from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.mutants import Mutant, mutants_of
 
-# Most mutants fall to the first few inputs. The others then get the whole search.
-_FIRST_CASES = 1000
+# Most mutants are caught, and break a claim, within a glance. One that is caught gets the second
+# number of cases to break a claim in, and one that is not gets the whole search.
+_GLANCE, _FIRST_CASES = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,22 @@ def list_mutants(gate: Gate, declaration: Declaration) -> list[Mutant]:
 
 def try_mutant(gate: Gate, declaration: Declaration, mutant: Mutant) -> MutantResult:
     folder, whole = gate.folder(declaration.name), gate.settings
+    caught, broken = False, tuple[str, ...]()
     with gate.bench() as bench:
-        for cases in sorted({min(_FIRST_CASES, whole.cases), whole.cases}):
+        for cases in sorted(
+            {min(each, whole.cases) for each in (_GLANCE, _FIRST_CASES, whole.cases)}
+        ):
             settings = dataclasses.replace(whole, cases=cases)
             evidence = examine(bench, declaration, folder, folder.read(), settings, mutant=mutant)
             if evidence.error:
                 raise LeanProofError(evidence.error)
-            if caught := bool(evidence.findings):
+            caught = caught or bool(evidence.findings)
+            broken = broken or _broken(evidence)
+            if caught and (broken or cases >= _FIRST_CASES):
                 break
     module = gate.index.module(mutant.path)
     assert module
-    return MutantResult(
-        folder.shown(mutant.path), mutant.line, mutant.diff(module), caught, _broken(evidence)
-    )
+    return MutantResult(folder.shown(mutant.path), mutant.line, mutant.diff(module), caught, broken)
 
 
 def _broken(evidence: Evidence) -> tuple[str, ...]:
