@@ -1,6 +1,6 @@
 """Writes lean/LeanProof/Unicode/ from what real interpreters answer.
 
-    python scripts/unicode_tables.py python3.11 python3.12 python3.13 python3.14
+    python scripts/unicode_tables.py python3.11 python3.12 python3.13 python3.14 python3.15
 
 Name one interpreter for each constructor of `Py.Unicode`, in its order.
 """

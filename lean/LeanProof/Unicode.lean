@@ -5,9 +5,9 @@ import LeanProof.Unicode.Classes
 
 namespace Py
 
-/-- The Unicode version of Python 3.11, 3.12, 3.13 and 3.14. They class some characters apart. -/
+/-- The Unicode version of Python 3.11 to 3.15, in order. They class some characters apart. -/
 inductive Unicode where
-  | v14_0 | v15_0 | v15_1 | v16_0
+  | v14_0 | v15_0 | v15_1 | v16_0 | v17_0
 
 namespace Unicode
 

@@ -180,8 +180,8 @@ def _bare(lean_type: str) -> str:
 
 def read_signature(function: Callable[..., Any], reader: TypeReader, *, bound: bool) -> Signature:
     """`bound` says that Python supplies the first parameter, as for a class method."""
-    found = list(inspect.signature(function).parameters.values())[bound:]
     hints = hints_of(function)
+    found = list(inspect.signature(function).parameters.values())[bound:]
     parameters = [read_parameter(each, reader, hints) for each in found]
     return Signature(Arguments(parameters), _read(reader, hints, "return"))
 

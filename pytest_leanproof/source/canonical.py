@@ -4,7 +4,7 @@ import ast
 import itertools
 from collections.abc import Callable, Iterable
 
-_IRRELEVANT = {"ctx", "kind", "type_comment", "simple"}
+_IRRELEVANT = {"ctx", "kind", "type_comment", "simple", "is_lazy"}
 
 
 def is_filler(node: object) -> bool:

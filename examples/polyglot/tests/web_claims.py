@@ -15,9 +15,8 @@ def units(text: str) -> int:
 @proves(
     "fits",
     lambda limit, result: units(result) <= limit,
-    command=["node", "{build}/serve.js"],
-    build=["node", "node_modules/typescript/bin/tsc", "--project", "web", "--outDir", "{build}"],
-    sources=["web/*.ts", "web/tsconfig.json"],
+    command=["node", "web/serve.ts"],
+    sources=["web/*.ts"],
 )
 @proves(
     "keeps_short",

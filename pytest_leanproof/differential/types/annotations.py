@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import enum
+import sys
 import types
 import typing
 from collections import abc
@@ -56,6 +57,8 @@ _DICTS: dict[object, type] = {
     abc.MutableMapping: dict,
     collections.OrderedDict: collections.OrderedDict,
 }
+if sys.version_info >= (3, 15):
+    _DICTS[frozendict] = frozendict  # noqa: F821 - a builtin from this version on
 # Names that a declared type would hide in the function's Lean namespace, or clash with.
 _TAKEN = {
     *("Sig", "Claim", "Outcome", "Py", "model", "Int", "Nat", "Bool", "String", "Char", "Float"),

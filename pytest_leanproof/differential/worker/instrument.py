@@ -205,7 +205,12 @@ class Instrumenter(ast.NodeTransformer):
                     generator.ifs.append(self._tested(condition, true=False, false=True))
                     self._guards.append(condition)
             if isinstance(node, ast.DictComp):
-                node.key, node.value = self._reached(node.key), self.visit(node.value)
+                node.key, node.value = (
+                    self._reached(node.key),
+                    node.value and self.visit(node.value),
+                )
+            elif isinstance(node.elt, ast.Starred):
+                node.elt.value = self._reached(node.elt.value)
             else:
                 node.elt = self._reached(node.elt)
         return node

@@ -162,7 +162,9 @@ def _set(cx: Context, node: ast.SetComp) -> Value:
 
 @EXPRESSIONS(ast.DictComp)
 def _dict(cx: Context, node: ast.DictComp) -> Value:
-    pairs = generate(cx, node.generators, lambda: Items(tuple(cx.eval_all([node.key, node.value]))))
+    if (value := node.value) is None:
+        raise Declined("** in a comprehension")
+    pairs = generate(cx, node.generators, lambda: Items(tuple(cx.eval_all([node.key, value]))))
     return as_dict(cx, as_list(cx, pairs))
 
 

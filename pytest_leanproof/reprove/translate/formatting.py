@@ -18,7 +18,7 @@ from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.tree import Unmodelled
 from pytest_leanproof.reprove.translate.values import ATOM, SUM, Static, Term, Value
 
-_UNICODE = {"14.0": ".v14_0", "15.0": ".v15_0", "15.1": ".v15_1", "16.0": ".v16_0"}
+_UNICODE = ("14.0", "15.0", "15.1", "16.0", "17.0")
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ])?(?P<prefix>#)?(?P<zero>0)?"
     r"(?P<width>[0-9]+|\{\})?(?P<group>[,_])?(?:\.(?P<precision>[0-9]+))?(?P<type>[bdoxXsf])?",
@@ -35,7 +35,7 @@ def unicode_version() -> str:
     version = unicodedata.unidata_version.rpartition(".")[0]
     if version not in _UNICODE:
         raise Declined(f"the character tables of Unicode {version}, which the library lacks")
-    return _UNICODE[version]
+    return f".v{version.replace('.', '_')}"
 
 
 def joined(pieces: Sequence[Value]) -> Value:
