@@ -7,6 +7,7 @@ from typing import Any, cast
 from pytest_leanproof.differential.draw import Constants
 from pytest_leanproof.differential.worker.constants import constants_of
 from pytest_leanproof.differential.worker.session import Session
+from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.reprove.automation.invariants import Invariant, guess_invariants
 from pytest_leanproof.reprove.automation.partners import modelled
 from pytest_leanproof.reprove.automation.truth import Row, sample_rows
@@ -16,6 +17,8 @@ from pytest_leanproof.reprove.translate.model import translate_function
 from pytest_leanproof.reprove.translate.partners import calling_models
 from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
 from pytest_leanproof.reprove.translate.sources import body_of, find_source
+from pytest_leanproof.reprove.translate.stateful.machine import translate_class
+from pytest_leanproof.reprove.translate.stateful.statements import translate_rule
 from pytest_leanproof.source.canonical import is_filler
 
 
@@ -38,6 +41,12 @@ def _constants(session: Session) -> Constants:
     functions = [
         target.definition,
         *(f for c in target.claims.values() for f in (c.check, c.assuming)),
+        *(
+            f
+            for c in target.claims.values()
+            if c.rule
+            for f in (c.rule.given.check, c.rule.given.assuming)
+        ),
     ]
     constants = Constants()
     constants.add(
@@ -74,8 +83,12 @@ def model_of(session: Session) -> TranslatedModel | Refusal:
 
 
 def _model_of(session: Session) -> TranslatedModel | Refusal:
+    subject = session.target.to_translate
     try:
-        model = translate_function(session.target.to_translate, session.target.signature)
+        if isinstance(subject, Driver):
+            model = translate_class(subject).model
+        else:
+            model = translate_function(subject, session.target.signature)
     except Declined as declined:
         return _refusal(declined)
     blocks = [*declaration_blocks(model.types), *(each.text for each in model.helpers), model.text]
@@ -89,7 +102,8 @@ def statement_of(session: Session, name: str) -> TranslatedClaim | Refusal:
         return _declined(claim.check, "a function in using= that has no pinned model")
     try:
         with calling_models(partners):
-            body = translate_claim(claim, session.target.signature)
+            signature = session.target.signature
+            body = translate_rule(claim) if claim.rule else translate_claim(claim, signature)
     except Declined as declined:
         return _refusal(declined)
     return TranslatedClaim(body, sample_rows(session.caller, claim, _constants(session)))

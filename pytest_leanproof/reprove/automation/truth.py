@@ -11,6 +11,7 @@ from typing import Any
 from pytest_leanproof.checker.client import Checker, NoAnswer
 from pytest_leanproof.differential.draw import Constants, Draw
 from pytest_leanproof.differential.messages import BAD_ASSUMPTION, BROKEN, RAISED, RETURNED
+from pytest_leanproof.differential.outcomes import exception_name
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
@@ -18,7 +19,7 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.judging import Judge
 from pytest_leanproof.differential.worker.target import LiveClaim, encode_example
 
-_ROWS = 1200
+_ROWS, _TRACES = 1200, 500
 _LARGEST = 5000
 _EXCEPTIONS: tuple[type[BaseException], ...] = (
     ValueError,
@@ -59,16 +60,59 @@ class _Forger:
         return [RETURNED, result.generate(self.draw)]
 
 
+class _TraceForger(_Forger):
+    """Gives a trace with one reply for each call, of that call's kind, as any object would."""
+
+    def __init__(self, caller: Caller, claim: LiveClaim, draw: Draw) -> None:
+        super().__init__(caller, claim, draw)
+        assert claim.rule
+        self.driver = claim.rule.driver
+        self.exceptions = {exception_name(cls): cls for cls in self.exceptions.values()}
+        self.driver.exceptions.update(self.exceptions)
+
+    def outcome(self, case: Wire) -> Wire:
+        draw, view, calls = self.draw, self.driver.signature.trace.view, case[-1]
+        real = None
+        if draw.random() < 0.8:
+            with contextlib.suppress(Exception):
+                real = self.caller.outcome(case)
+        if type(real) is list and real[0] == RETURNED:
+            first, steps = real[1][0], [list(each) for each in real[1][1]]
+        else:
+            first = view.generate(draw)
+            steps = [[self._reply(call[0], None), view.generate(draw)] for call in calls]
+        for _ in range(draw.pick((0, 1, 1, 2))):
+            at = draw.below(len(steps) + 1) - 1
+            if at >= 0 and draw.random() < 0.5:
+                steps[at][0] = self._reply(calls[at][0], steps[at][0])
+            elif view.fields and at >= 0:
+                at = draw.pick((at, -1))
+                steps[at][1] = view.tweak(steps[at][1], draw)
+            elif view.fields:
+                first = view.tweak(first, draw)
+        return [RETURNED, [first, steps]]
+
+    def _reply(self, tag: int, near: Wire) -> Wire:
+        draw, method = self.draw, self.driver.methods[tag]
+        if draw.random() < 0.2:
+            return [RAISED, draw.pick(list(self.exceptions))]
+        if not method.has_result:
+            return [RETURNED, [tag]]
+        if near and near[0] == RETURNED:
+            return [RETURNED, [tag, method.returns.tweak(near[1][1], draw)]]
+        return [RETURNED, [tag, method.returns.generate(draw)]]
+
+
 def sample_rows(caller: Caller, claim: LiveClaim, constants: Constants) -> list[Row]:
     """Runs beside the real code."""
     draw = Draw("truth", constants)
     forger, arguments = (
-        _Forger(caller, claim, draw),
+        (_TraceForger if claim.rule else _Forger)(caller, claim, draw),
         claim.info.arguments or caller.signature.arguments,
     )
     rows: list[Row] = []
     slow = 0
-    for _ in range(_ROWS):
+    for _ in range(_TRACES if claim.rule else _ROWS):
         inputs = arguments.generate(draw)
         if arguments.magnitude(inputs) > _LARGEST or slow > 2:
             continue

@@ -1,6 +1,7 @@
 """Assignment, unpacking, augmented assignment and `del`."""
 
 import ast
+import collections
 from collections.abc import Sequence
 
 from pytest_leanproof.reprove.translate import kinds
@@ -13,6 +14,7 @@ from pytest_leanproof.reprove.translate.literals import (
     static,
 )
 from pytest_leanproof.reprove.translate.narrowing import not_none
+from pytest_leanproof.reprove.translate.objects import followed
 from pytest_leanproof.reprove.translate.operators import OPERATORS, binary
 from pytest_leanproof.reprove.translate.places import Part, Place, place_of
 from pytest_leanproof.reprove.translate.records import with_fields
@@ -78,6 +80,8 @@ def _set_item(cx: Context, whole: Place, index: Value | Slice, value: Value) -> 
 
 
 def _set_field(cx: Context, whole: Place, name: str, value: Value) -> None:
+    if owner := followed(whole.value(cx)):
+        return owner.assign(cx, name, value)
     record = whole.term(cx)
     kind = record.kind
     if (
@@ -86,7 +90,7 @@ def _set_field(cx: Context, whole: Place, name: str, value: Value) -> None:
         or kind.cls.__setattr__ is not object.__setattr__
     ):
         raise Declined(f"assignment to an attribute of {kind}")
-    whole.put(cx, with_fields(record, {name: value}))
+    return whole.put(cx, with_fields(record, {name: value}))
 
 
 def _unpack(cx: Context, targets: Sequence[ast.expr], value: Value) -> None:
@@ -184,6 +188,8 @@ def _augmented(cx: Context, node: ast.AugAssign) -> None:
     match node.target, place:
         case ast.Name(id=name), _:
             assign(cx, variable_key(cx, name), value)
+        case ast.Attribute(value=ast.Name() as owner, attr=name), _ if followed(cx.eval(owner)):
+            _set_field(cx, place_of(cx, owner), name, value)
         case _, Part(whole=whole, index=str(name)):
             _set_field(cx, whole, name, value)
         case _, Part(whole=whole, index=index) if not isinstance(index, str):
@@ -204,7 +210,7 @@ def _delete(cx: Context, node: ast.Delete) -> None:
         kind = whole.term(cx).kind
         if isinstance(index, Slice):
             _set_item(cx, whole, index, Items(()))
-        elif kind.cls in (list, dict) or kind.factory:
+        elif kind.cls in (list, dict, collections.OrderedDict, collections.deque) or kind.factory:
             MUTATORS[kind.name, "pop"](cx, whole, index)
         else:
             raise Declined(f"del of an item of {kind}")

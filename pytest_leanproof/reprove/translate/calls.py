@@ -33,6 +33,7 @@ from pytest_leanproof.reprove.translate.functions import Spread, bind_arguments,
 from pytest_leanproof.reprove.translate.iterators import found_or, next_of_variable
 from pytest_leanproof.reprove.translate.literals import field_of, kind_of, parts_of, static, term_of
 from pytest_leanproof.reprove.translate.narrowing import by_cases, is_union, known, not_none
+from pytest_leanproof.reprove.translate.objects import attribute_key, followed
 from pytest_leanproof.reprove.translate.operators import as_sequence
 from pytest_leanproof.reprove.translate.places import Evaluated, Place, Variable, place_of
 from pytest_leanproof.reprove.translate.records import (
@@ -56,6 +57,7 @@ from pytest_leanproof.reprove.translate.values import (
     describe,
 )
 from pytest_leanproof.reprove.translate.variables import assign, named_constant
+from pytest_leanproof.reprove.translate.waiting import Coroutine
 
 Keywords = Mapping[str, Value]
 _CACHED = type(functools.cache(len))
@@ -163,13 +165,19 @@ def call(
     if isinstance(function, Method):
         return call_method(cx, Variable(function.receiver), function.name, arguments, keywords)
     live = function.value if isinstance(function, Static) else function
-    if isinstance(live, abc.Hashable) and isinstance(function, Static) and live in FUNCTIONS:
-        return _apply(FUNCTIONS[live], describe(function), cx, *arguments, **keywords)
+    if isinstance(live, abc.Hashable) and isinstance(function, Static):
+        if live in cx.stand_ins:
+            return cx.stand_ins[live](arguments, keywords)
+        if live in FUNCTIONS:
+            return _apply(FUNCTIONS[live], describe(function), cx, *arguments, **keywords)
     if _is_regular_expression(live):
         raise Declined("a regular expression")
     if isinstance(live, types.FunctionType | Closure):
         callee = callee_of(cx, live)
-        return call_function(cx, callee, bind_arguments(callee, arguments, keywords))
+        run = functools.partial(
+            call_function, cx, callee, bind_arguments(callee, arguments, keywords)
+        )
+        return Static(Coroutine(run)) if inspect.iscoroutinefunction(live) else run()
     if isinstance(live, Subject):
         return live.call(arguments, keywords)
     if isinstance(function, Static):
@@ -268,6 +276,8 @@ def call_method(
     if kind.declared and (own := _class_attribute(kind.cls, name)) is not None:
         if isinstance(own, staticmethod | classmethod):
             return call(cx, Static(getattr(kind.cls, name)), arguments, keywords)
+        if isinstance(own, functools.partialmethod) and not (keywords or own.keywords):
+            return call(cx, Static(own.func), [value, *map(cx.constant, own.args), *arguments])
         if isinstance(own, types.FunctionType) and name != "_replace":
             return call(cx, Static(own), [value, *arguments], keywords)
     if kind.name == "enum" and (plain := enum_value(cx, value)) is not value:
@@ -304,6 +314,8 @@ def attribute(cx: Context, owner: Value, name: str, node: ast.expr | None) -> Va
     owner = not_none(cx, owner, AttributeError)
     if is_union(owner):
         return by_cases(cx, owner, lambda case: attribute(cx, case, name, node))
+    if known_object := followed(owner):
+        return known_object.attribute(cx, name)
     if isinstance(owner, Static) and _is_namespace(owner):
         return _constant_attribute(cx, owner, name)
     term = term_of(owner)
@@ -317,6 +329,8 @@ def attribute(cx: Context, owner: Value, name: str, node: ast.expr | None) -> Va
         if isinstance(owner, Static):
             return cx.constant(getattr(owner.value, name))
         return by_member(cx, term, name, lambda member: getattr(member, name))
+    if name == "maxlen" and kind.limit:
+        return cx.env[attribute_key(kind.limit)]
     if name == "__class__":
         return call(cx, Static(type), [owner])
     if kind.name == "record" and own is not None and cx.constant(own).term:

@@ -45,11 +45,11 @@ def translate_claim(claim: LiveClaim, signature: Signature) -> str:
         inputs = (claim.info.arguments or signature.arguments).parameters
         variables = {each.name: cx.variable(each.name, kind_of_type(each.type)) for each in inputs}
         given = {name: each.shared(CONSTANT) for name, each in variables.items()}
-        premises = [premise for each in inputs for premise in _domain(each.type, given[each.name])]
+        premises = [premise for each in inputs for premise in domain(each.type, given[each.name])]
         if claim.assuming:
             assuming = claim.assuming
-            premises.append(proposition(cx, lambda: _holds(cx, assuming, given)).at(OR))
-        premises = [_as_test(each, variables.values()) for each in premises]
+            premises.append(proposition(cx, lambda: holds(cx, assuming, given)).at(OR))
+        premises = [as_test(each, variables.values()) for each in premises]
         subject = cx.names.new("f", None)
         conclusion = _conclusion(cx, claim, signature, subject, given)
         if cx.definitions.own_types:
@@ -66,14 +66,14 @@ def translate_claim(claim: LiveClaim, signature: Signature) -> str:
         return "\n".join(line.rstrip() for line in resolved.strip().split("\n"))
 
 
-def _as_test(premise: str, inputs: Iterable[Term]) -> str:
+def as_test(premise: str, inputs: Iterable[Term]) -> str:
     """From `x = ...` or `x ∈ ...` the checker would compute `x`, which then is no input."""
     names = "|".join(re.escape(each.code) for each in inputs)
     defines = re.search(rf"^({names})($| [=∈] )| = some ({names})$", premise)
     return f"decide ({premise})" if defines else premise
 
 
-def _domain(declared: PyType, variable: Term) -> Iterator[str]:
+def domain(declared: PyType, variable: Term) -> Iterator[str]:
     """What is true of every input that Python can pass, but not of every value of its Lean type."""
     name = variable.code
     if isinstance(declared, containers.DictType):
@@ -83,7 +83,7 @@ def _domain(declared: PyType, variable: Term) -> Iterator[str]:
     elif isinstance(declared, narrowed.Listed) and declared.closed:
         yield f"{name} ∈ [{', '.join(map(declared.lean_value, declared.values))}]"
     elif isinstance(declared, narrowed.Constrained):
-        yield from _domain(declared.base, variable)
+        yield from domain(declared.base, variable)
         if variable.kind.name in ("int", "str", "bytes", "list", "dict", "set"):
             size = name if variable.kind.name == "int" else f"Py.len {name}"
             yield from [f"{declared.low} ≤ {size}"] * (declared.low is not None)
@@ -96,10 +96,7 @@ def _conclusion(
 ) -> str:
     assert claim.check
     check = claim.check
-    # A class that Lean does not list is allowed only if it is named, since subclasses come and go.
-    allowed = frozenset(
-        {*claim.raises, *(cls for cls in LISTED_EXCEPTIONS if issubclass(cls, claim.raises))}
-    )
+    allowed = allowed_by(claim)
 
     def call_subject(arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         values = in_order(cx, signature.parameters, arguments, keywords)
@@ -115,7 +112,7 @@ def _conclusion(
         assert isinstance(hole.node, Let)
         assert isinstance(result, Term)
         hole.node.allowed = allowed
-        _holds(
+        holds(
             cx,
             check,
             {"result": field_of(result, "result") if signature.changed else result, **given},
@@ -125,10 +122,16 @@ def _conclusion(
         if signature.changed:
             raise Declined("a claim about several calls of a function that changes its arguments")
         root = cx.path.hole
-        _holds(cx, check, {"f": Static(Subject(call_subject)), **given}, whole=bool(allowed))
+        holds(cx, check, {"f": Static(Subject(call_subject)), **given}, whole=bool(allowed))
         _allow(root, allowed)
 
     return proposition(cx, about_several if claim.info.arguments else about_one_call).code
+
+
+def allowed_by(claim: LiveClaim) -> Raised:
+    """A class that Lean does not list is allowed only if named, since subclasses come and go."""
+    listed = (cls for cls in LISTED_EXCEPTIONS if issubclass(cls, claim.raises))
+    return frozenset({*claim.raises, *listed})
 
 
 def _allow(root: Hole, allowed: Raised) -> None:
@@ -159,7 +162,7 @@ def in_order(
     return codes
 
 
-def _holds(
+def holds(
     cx: Context, function: Callable[..., Any], values: Mapping[str, Value], *, whole: bool = False
 ) -> None:
     """End the current path in the condition that the function returns something true.

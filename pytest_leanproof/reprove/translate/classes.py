@@ -8,6 +8,7 @@ from collections import abc
 from pytest_leanproof.reprove.translate.context import FUNCTIONS, Context
 from pytest_leanproof.reprove.translate.literals import kind_of, parts_of, static
 from pytest_leanproof.reprove.translate.narrowing import by_cases, known
+from pytest_leanproof.reprove.translate.objects import Followed
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import Closure, Items, Method, Static, Value
 
@@ -15,7 +16,7 @@ from pytest_leanproof.reprove.translate.values import Closure, Items, Method, St
 def class_of(value: Value) -> type:
     match value:
         case Static():
-            return type(value.value)
+            return value.value.cls if isinstance(value.value, Followed) else type(value.value)
         case Items():
             return tuple if value.keywords is None else dict
         case Closure():

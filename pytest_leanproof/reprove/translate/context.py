@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -52,7 +52,8 @@ MUTATORS = Table()  # likewise; these get a `Place`
 _CONSTRUCTS = {
     ast.Global: "a global statement",
     ast.ClassDef: "a class definition",
-    ast.Await: "await",
+    ast.AsyncFunctionDef: "a nested async def",
+    ast.AsyncFor: "async for",
     ast.Yield: "a yield whose value is used",
     ast.TryStar: "except*",
 }
@@ -80,6 +81,10 @@ class Context:
         self.calls: list[Activation] = []
         self.try_depth = 0
         self.perhaps_unbound: frozenset[str] = frozenset()
+        # What a call means in this translation alone, by the live function or class.
+        self.stand_ins: dict[object, Callable[[Sequence[Value], Mapping[str, Value]], Value]] = {}
+        # Whether a float such as 60.0 is taken for an int, as the readings of a clock then are.
+        self.whole_floats = False
         self.serial = itertools.count(1)
         self._steps = 0
 
@@ -130,6 +135,8 @@ class Context:
             raise Declined("aliased mutation: an operand changes while the expression is evaluated")
 
     def constant(self, value: object) -> Static:
+        if self.whole_floats and type(value) is float and value.is_integer():
+            value = int(value)
         return static(value, self.definitions.kind_of_class)
 
     def variable(self, name: str, kind: Kind, *, temporary: bool = False) -> Term:

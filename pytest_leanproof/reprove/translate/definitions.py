@@ -28,7 +28,7 @@ class Definitions:
         self._names = names
         self._made: dict[tuple[str, str], int] = {}
         self._reader = TypeReader(self._look_up)
-        self._known = {getattr(each, "cls", None): each for each in declared}
+        self._known = {getattr(each, "cls", each): each for each in declared}
         self.own_types: list[Declared] = []
         names.reserved.update(each.name for each in self._known.values())
 
@@ -44,18 +44,25 @@ class Definitions:
     def kind_of_class(self, cls: type) -> Kind:
         """An enum or record. Model.lean declares those that are not in the signature."""
         if cls not in self._known:
-            try:
-                found = self._reader.read(cls)
-            except (Unsupported, NameError, TypeError) as error:
-                raise Declined(f"an object of class {cls.__qualname__}") from error
-            for each in found.walk():
-                if isinstance(each, Declared) and each not in self._known.values():
-                    self._known[getattr(each, "cls", None)] = each
-                    self.own_types.append(each)
-                    self._names.reserved.add(each.name)
+            self._read(cls, f"an object of class {cls.__qualname__}")
         if cls not in self._known:
             raise Declined(f"an object of class {cls.__qualname__}")
         return kind_of_type(self._known[cls])
+
+    def kind_of_annotation(self, annotation: object) -> Kind:
+        return kind_of_type(self._read(annotation, f"the type {annotation}"))
+
+    def _read(self, annotation: object, what: str) -> PyType:
+        try:
+            found = self._reader.read(annotation)
+        except (Unsupported, NameError, TypeError) as error:
+            raise Declined(what) from error
+        for each in found.walk():
+            if isinstance(each, Declared) and each not in self._known.values():
+                self._known[getattr(each, "cls", None)] = each
+                self.own_types.append(each)
+                self._names.reserved.add(each.name)
+        return found
 
     def finish(self, text: str) -> tuple[list[Definition], str]:
         """The definitions that `text` reaches, each after those it uses, and `text` naming them."""

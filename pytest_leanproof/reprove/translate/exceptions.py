@@ -12,19 +12,18 @@ from pytest_leanproof.reprove.translate.frames import VALUE, Jump, Path
 from pytest_leanproof.reprove.translate.literals import parts_of, static
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.statements import block
-from pytest_leanproof.reprove.translate.text import enclosed
 from pytest_leanproof.reprove.translate.tree import (
     NOT_PYTHON,
     Hole,
     Let,
-    Match,
     Throw,
     by_name,
-    exception_code,
+    handling,
     holes,
 )
 from pytest_leanproof.reprove.translate.values import Static, Unusable, Value, describe
 from pytest_leanproof.reprove.translate.variables import assign
+from pytest_leanproof.reprove.translate.waiting import Lock
 
 Class = type[BaseException]
 
@@ -140,16 +139,31 @@ def _with_finally(cx: Context, node: ast.Try) -> list[Path]:
     return block(cx, node.finalbody, ends)
 
 
-@STATEMENTS(ast.With)
-def _with(cx: Context, node: ast.With) -> list[Path]:
+@STATEMENTS(ast.With, ast.AsyncWith)
+def _with(cx: Context, node: ast.With | ast.AsyncWith) -> list[Path]:
+    is_async = isinstance(node, ast.AsyncWith)
     match node.items:
-        case [ast.withitem(ast.Call(func=function, args=classes, keywords=[]), None)] if cx.eval(
-            function
-        ) == Static(contextlib.suppress):
+        case [ast.withitem(ast.Attribute() as held, None)]:
+            lock = getattr(cx.eval(held), "value", None)
+            if isinstance(lock, Lock) and lock.is_async == is_async:
+                return _holding(cx, lock, node.body)
+        case [ast.withitem(ast.Call(func=function, args=classes, keywords=[]), None)] if (
+            not is_async and cx.eval(function) == Static(contextlib.suppress)
+        ):
             caught = ast.copy_location(ast.Tuple(classes), node)
             handler = ast.ExceptHandler(caught, None, [ast.copy_location(ast.Pass(), node)])
             return _try(cx, ast.copy_location(ast.Try(node.body, [handler], [], []), node))
-    raise Declined("a with statement, other than contextlib.suppress")
+    raise Declined("a with statement, other than contextlib.suppress or an object's lock")
+
+
+def _holding(cx: Context, lock: Lock, body: list[ast.stmt]) -> list[Path]:
+    if lock.is_held and not lock.is_reentrant:
+        raise Declined("taking a lock that the call already holds, which waits for ever")
+    before, lock.is_held = lock.is_held, True
+    try:
+        return block(cx, body, [cx.path])
+    finally:
+        lock.is_held = before
 
 
 def _caught_by(cx: Context, handler: ast.ExceptHandler) -> tuple[Class, ...]:
@@ -178,15 +192,7 @@ def _intercept(
         groups.setdefault((handler, None if is_shared else cls), []).append(cls)
     if not any(handler for handler, _ in groups):
         return []
-    arms = [hole]
-    if isinstance(site, Let):
-        arms = [Hole() for _ in groups]
-        patterns = [
-            " | ".join(f".error {exception_code(cls)}" for cls in each) for each in groups.values()
-        ]
-        cases = list(zip([*patterns[:-1], ".error _"], arms, strict=True))
-        subject = f"({site.value} : Py.Result {enclosed(site.type)})"
-        hole.node = Match(subject, [(f".ok {site.pattern}", site.body), *cases])
+    arms = handling(hole, list(groups.values()))
     ends = []
     for arm, ((handler, _), [cls, *_]) in zip(arms, groups.items(), strict=True):
         arm.node = None if handler else Throw(frozenset({cls}), site.env)

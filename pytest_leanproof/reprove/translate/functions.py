@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 from collections import abc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,10 +12,17 @@ from types import FunctionType
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.assignments import variable_key
 from pytest_leanproof.reprove.translate.comprehensions import NOTHING
-from pytest_leanproof.reprove.translate.context import EXPRESSIONS, STATEMENTS, Context
+from pytest_leanproof.reprove.translate.context import EXPRESSIONS, STATEMENTS, Context, Ended
 from pytest_leanproof.reprove.translate.frames import VALUE, YIELDED, Frame, Jump, Path
 from pytest_leanproof.reprove.translate.literals import static, term_of
-from pytest_leanproof.reprove.translate.merging import Merged, choose, resume
+from pytest_leanproof.reprove.translate.merging import (
+    Choice,
+    Merged,
+    choose,
+    late_raises,
+    raise_late,
+    resume,
+)
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import Mark, Sharing
 from pytest_leanproof.reprove.translate.sources import (
@@ -72,6 +80,8 @@ def callee_of(cx: Context, function: FunctionType | Closure) -> Callee:
     if isinstance(function, Closure):
         frame = function.frame
         return Callee(function.node, frame.function, frame.source, function.defaults, frame)
+    if inspect.isasyncgenfunction(function):
+        raise Declined(f"{function.__qualname__}, an async generator")
     source, node = find_source(function)
     positional = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
     defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
@@ -182,11 +192,21 @@ def call_once(cx: Context, callee: Callee, arguments: Arguments) -> Value:
     with cx.aside() as tree:
         ends = run_body(cx, callee, arguments)
     yields = is_generator(callee.node)
+    names = {value.code: name for name, value in arguments.items() if isinstance(value, Term)}
+    if late := late_raises(cx, base, tree):
+        if yields:
+            raise Declined("a generator that changes its object")
+        returning = [(Merged(cx, base, [path.env for path in ends]), ends)] * bool(ends)
+        choice = Choice([*returning, *late.values()])
+        code = _hoisted(cx, callee.name, tree, choice.kind, names)
+        if not (paths := raise_late(resume(cx, code, choice.kind, tree, choice.arms()), late)):
+            raise Ended
+        [cx.path] = paths
+        return disowned(cx, cx.env.pop(VALUE), since)
     if isinstance(tree.node, Throw) and not yields:
         cx.throw(*tree.node.raises)
     merged, raises = Merged(cx, base, [path.env for path in ends]), raised_by(tree)
     merged.close(ends)
-    names = {value.code: name for name, value in arguments.items() if isinstance(value, Term)}
     kind = merged.kind if ends else kinds.list_of(kinds.NEVER) if yields else kinds.NEVER
     code = _hoisted(cx, callee.name, tree, kind, names)
     if yields:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from types import NoneType
 from typing import Any
 
+from pytest_leanproof.differential.stateful.types import HandleType, NaturalType
 from pytest_leanproof.differential.types import PyType, containers, narrowed, scalars, unions
 from pytest_leanproof.differential.types.records import Declared, EnumType, RecordType
 from pytest_leanproof.reprove.translate.refusal import Declined
@@ -25,6 +26,7 @@ class Kind:
     declared: Declared | None = None
     single: bool = False  # a str of exactly one character
     factory: type | None = None  # of a defaultdict
+    limit: str | None = None  # of a deque: the attribute that holds its `maxlen`
 
     def __str__(self) -> str:
         if self.name in ("option", "sum"):
@@ -104,6 +106,13 @@ class Kind:
         return self.cls in (abc.Iterator, abc.KeysView, abc.ValuesView, abc.ItemsView)
 
 
+class Tupled(RecordType):
+    """A record that Lean holds as a plain tuple, so that no file has to declare it."""
+
+    def lean(self) -> str:
+        return tuple_of(map(kind_of_type, self.items)).lean_atom()
+
+
 _OPTIONS = "__dataclass_params__"
 COLLECTIONS = ("list", "dict", "set")
 _LEAN = {
@@ -126,6 +135,8 @@ STR, CHAR, BYTES = Kind("str", str), Kind("str", str, single=True), Kind("bytes"
 NONE, NEVER = Kind("none", NoneType), Kind("never")
 _SCALARS: dict[type, Kind] = {
     scalars.IntType: INT,
+    NaturalType: INT,
+    HandleType: INT,
     scalars.BoolType: BOOL,
     scalars.FloatType: FLOAT,
     scalars.StrType: STR,
@@ -211,7 +222,7 @@ def join(a: Kind, b: Kind) -> Kind | None:
             any(join(each, one) == one for one in held) for each in alternatives(narrow)
         ):
             return wide
-    if (a.cls, a.factory) != (b.cls, b.factory) or a.cls is None:
+    if (a.cls, a.factory, a.limit) != (b.cls, b.factory, b.limit) or a.cls is None:
         return None
     if a.name == "str":
         return STR

@@ -159,6 +159,9 @@ def is_data(value: Value) -> bool:
 
 def field_of(record: Term, name: str) -> Term:
     code = f"{record.typed}.{identifier(name)}"
+    if isinstance(tupled := record.kind.declared, kinds.Tupled):
+        at = tupled.fields.index(name)
+        code = record.typed + ".2" * at + ".1" * (at < len(tupled.fields) - 1)
     return Term(code, record.kind.fields()[name], ATOM).shared(record.sharing.of_item())
 
 

@@ -14,7 +14,15 @@ from pytest_leanproof.reprove.translate.iteration import item_variable, items_of
 from pytest_leanproof.reprove.translate.kinds import Kind
 from pytest_leanproof.reprove.translate.literals import is_data, kind_of, parts_of
 from pytest_leanproof.reprove.translate.measures import loop_measure
-from pytest_leanproof.reprove.translate.merging import Choice, Merged, merge_at, resume
+from pytest_leanproof.reprove.translate.merging import (
+    Choice,
+    Late,
+    Merged,
+    late_raises,
+    merge_at,
+    raise_late,
+    resume,
+)
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import Sharing
 from pytest_leanproof.reprove.translate.sources import own_nodes
@@ -56,6 +64,7 @@ class _Pass:
     again: list[Path]
     done: list[Path]  # where the test of a `while` fails
     leaving: dict[Jump, tuple[Merged, list[Path]]]
+    late: Late
 
 
 def _settle(
@@ -77,7 +86,7 @@ def _settle(
                 cx.frame.exits += [(Jump.BREAK, path) for path in done]
                 done = []
             leaving = leaving_groups(cx, base, mark, Jump.BREAK, Jump.RETURN, line=node.end_lineno)
-            return _Pass(head, tree, again, done, leaving)
+            return _Pass(head, tree, again, done, leaving, late_raises(cx, base, tree))
         del cx.frame.exits[mark:]
         head = wider
     raise Declined("a loop in which the type of a variable keeps growing")
@@ -170,13 +179,13 @@ def _for(cx: Context, node: ast.For) -> list[Path]:
         body.leaving or cx.try_depth or (raises and len(raises | source.raises) > 1)
     ):
         raise Declined("a loop that can stop or raise, over an iterator that can raise")
-    if not (head.slots or raises or body.leaving):
+    if not (head.slots or raises or body.leaving or body.late):
         cx.path.env = dict(head.env)
         return _go_on(cx, node, [cx.path], [None])
     initial = head.handed_over(cx.env)
-    if body.leaving:
+    if body.leaving or body.late:
         head.close(body.again, ".next")
-        exits = Choice(list(body.leaving.values()), ".exit")
+        exits = Choice([*body.leaving.values(), *body.late.values()], ".exit")
         function, kind = "Py.forEach", Kind("step", of=(head.kind, exits.kind))
         arms = [(f".next {head.pattern}", head), *exits.arms(".exit")]
     else:
@@ -189,7 +198,7 @@ def _for(cx: Context, node: ast.For) -> list[Path]:
     paths = resume(
         cx, applied(function, step, f"{initial.argument} {items.typed}"), kind, body.tree, arms
     )
-    return _go_on(cx, node, paths, [None, *body.leaving])
+    return _go_on(cx, node, raise_late(paths, body.late), [None, *body.leaving])
 
 
 def _unrolled(cx: Context, node: ast.For, parts: list[Value]) -> list[Path]:
@@ -212,13 +221,13 @@ def _while(cx: Context, node: ast.While) -> list[Path]:
         groups[None] = (Merged(cx, base, [path.env for path in body.done]), body.done)
     groups.update(body.leaving.items())
     head.close(body.again, ".next")
-    exits = Choice(list(groups.values()), ".exit")
+    exits = Choice([*groups.values(), *body.late.values()], ".exit")
     binder = [(head.pattern, head.kind)]
     step = lean_function(binder, render(body.tree, as_result=True))
     measure = lean_function(binder, loop_measure(cx, node, head))
     code = applied("Py.whileLoop", measure, step, head.handed_over(base).argument)
     _record(cx, node, head, None)
-    if not groups:
+    if not exits.groups:
         cx.bind(code, kinds.NEVER, OutOfFuel, *raised_by(body.tree))
     paths = resume(cx, code, exits.kind, body.tree, exits.arms(), OutOfFuel)
-    return _go_on(cx, node, paths, list(groups))
+    return _go_on(cx, node, raise_late(paths, body.late), list(groups))

@@ -74,8 +74,8 @@ def _distances(test: ast.expr) -> Iterator[str]:
                 yield from _distances(left.left)
         case ast.Call(func=ast.Attribute(value=subject)):
             yield f"len({ast.unparse(subject)})"
-        case ast.Name(id=name):
-            yield from (f"len({name})", f"abs({name})")
+        case ast.Name() | ast.Attribute():
+            yield from (f"{size}({ast.unparse(test)})" for size in ("len", "abs"))
 
 
 def shrinking_parameter(node: FunctionNode, calls: list[ast.Call]) -> str | None:

@@ -18,9 +18,22 @@ from pytest_leanproof.reprove.translate.literals import (
     parts_of,
     tuple_term,
 )
+from pytest_leanproof.reprove.translate.objects import is_attribute
 from pytest_leanproof.reprove.translate.sharing import Mark, Sharing, combined
 from pytest_leanproof.reprove.translate.text import is_short, is_token, tokens_in
-from pytest_leanproof.reprove.translate.tree import Done, Hole, Let, raised_by, raising, render
+from pytest_leanproof.reprove.translate.tree import (
+    NOT_PYTHON,
+    Done,
+    Hole,
+    Let,
+    Throw,
+    by_name,
+    handling,
+    holes,
+    raised_by,
+    raising,
+    render,
+)
 from pytest_leanproof.reprove.translate.values import (
     APPLIED,
     ATOM,
@@ -234,10 +247,61 @@ def state_on_error(base: Env, root: Hole) -> Env:
     for node in raising(root):
         for key in {*base, *node.env}:
             value = node.env.get(key, Unusable(""))
-            if _without_narrowing([value], base.get(key), keep_all=True) != [base.get(key)]:
+            if is_changed(value, base.get(key)):
                 reason = f"{key[1]}, which may or may not have changed before the exception"
                 state[key] = Unusable(reason)
     return state
+
+
+def is_changed(value: Value, before: Value | None) -> bool:
+    return _without_narrowing([value], before, keep_all=True) != [before]
+
+
+def _attributes_changed(base: Env, env: Env) -> list[Key]:
+    return [key for key in base if is_attribute(key) and is_changed(env[key], base[key])]
+
+
+def raises_late(base: Env, root: Hole) -> bool:
+    """Whether anything in the tree can raise once an attribute has changed."""
+    return any(_attributes_changed(base, site.env) for site in raising(root))
+
+
+Late = dict[type[BaseException], tuple[Merged, list[Path]]]
+
+
+def late_raises(cx: Context, base: Env, root: Hole) -> Late:
+    """Where the tree raises after an attribute has changed, open a path in place of that.
+
+    An exception carries no state, so the tree must hand the attributes over, and raise afterwards.
+    """
+    found: dict[type[BaseException], list[Path]] = defaultdict(list)
+    for hole in list(holes(root)):
+        site = hole.node
+        if not isinstance(site, Let | Throw) or not site.raises:
+            continue
+        if not (changed := _attributes_changed(base, site.env)):
+            continue
+        others = {key: value for key, value in site.env.items() if key not in changed}
+        env = state_on_error(base, Hole(Throw(site.raises, base | others)))
+        if site.raises <= NOT_PYTHON.keys():  # the model has given up, so no state is wrong
+            site.env = env
+            continue
+        classes = by_name(site.raises)
+        for cls, arm in zip(classes, handling(hole, [[cls] for cls in classes]), strict=True):
+            arm.node = Throw(frozenset({cls}), env) if cls in NOT_PYTHON else None
+            if arm.node is None:
+                found[cls].append(Path(arm, env | {key: site.env[key] for key in changed}))
+    return {
+        cls: (Merged(cx, base, [path.env for path in paths]), paths) for cls, paths in found.items()
+    }
+
+
+def raise_late(paths: list[Path], late: Late) -> list[Path]:
+    """End the last of the paths in the exceptions of `late`. Returns the others."""
+    count = len(paths) - len(late)
+    for path, cls in zip(paths[count:], late, strict=True):
+        path.hole.node = Throw(frozenset({cls}), dict(path.env))
+    return paths[:count]
 
 
 class Choice:
@@ -286,10 +350,11 @@ def resume(
 
 def gather(cx: Context, start: Path, groups: Sequence[tuple[Merged, list[Path]]]) -> list[Path]:
     """Turn all that grew from `start` into one value, and go on with one path for each group."""
-    choice = Choice(groups)
+    late = late_raises(cx, start.env, start.hole)
+    choice = Choice([*groups, *late.values()])
     tree, cx.path = Hole(start.hole.node), start
     code = render(tree, as_result=bool(raised_by(tree)))
-    return resume(cx, code, choice.kind, tree, choice.arms())
+    return raise_late(resume(cx, code, choice.kind, tree, choice.arms()), late)
 
 
 def choose(cx: Context, branches: Callable[[], list[Path]]) -> Value:

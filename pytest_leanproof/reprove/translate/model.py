@@ -2,13 +2,14 @@
 
 import contextlib
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 from pytest_leanproof.differential.signature import Parameter, Signature
 from pytest_leanproof.differential.types.records import Declared
+from pytest_leanproof.differential.worker import awaiting
 from pytest_leanproof.reprove.translate.calls import call
 from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.definitions import Definition
@@ -25,7 +26,9 @@ from pytest_leanproof.reprove.translate.text import after, scoped
 from pytest_leanproof.reprove.translate.tree import Done, render
 from pytest_leanproof.reprove.translate.values import Static, Value
 from pytest_leanproof.reprove.translate.variables import read, stored
+from pytest_leanproof.reprove.translate.waiting import awaited
 
+T = TypeVar("T")
 FAULT = "this, through a bug of pytest-leanproof"
 
 
@@ -61,19 +64,30 @@ def refusing(function: Callable[..., Any]) -> Iterator[None]:
 
 def translate_function(function: Callable[..., Any], signature: Signature) -> Model:
     """Raises Declined, with its `refusal` set."""
-    inline, perhaps_unbound = True, frozenset[str]()
+    if getattr(function, "__globals__", None) is vars(awaiting):
+        function = vars(function)["__wrapped__"]
+
+    def attempt(inline: bool, perhaps_unbound: frozenset[str]) -> Model:
+        cx = Context(signature.changing(()).declared())
+        cx.perhaps_unbound = perhaps_unbound
+        return _translate(cx, function, signature, inline=inline)
+
     with refusing(function):
-        while True:
-            cx = Context(signature.changing(()).declared())
-            cx.perhaps_unbound = perhaps_unbound
-            try:
-                return _translate(cx, function, signature, inline=inline)
-            except CallsItself:
-                inline = False
-            except ReadUnbound as read:
-                if read.name in perhaps_unbound:
-                    raise
-                perhaps_unbound |= {read.name}
+        return with_restarts(attempt)
+
+
+def with_restarts(attempt: Callable[[bool, frozenset[str]], T]) -> T:
+    """Start again, for a function that calls itself or reads a variable that may be unbound."""
+    inline, perhaps_unbound = True, frozenset[str]()
+    while True:
+        try:
+            return attempt(inline, perhaps_unbound)
+        except CallsItself:
+            inline = False
+        except ReadUnbound as read:
+            if read.name in perhaps_unbound:
+                raise
+            perhaps_unbound |= {read.name}
 
 
 def passed(
@@ -102,7 +116,7 @@ def _translate(
     # The caller's view of the arguments shows which of them the function changes.
     keys = {each.name: (0, f"the argument {each.name}") for each in parameters}
     cx.env.update(zip(keys.values(), given, strict=True))
-    ends = _run(cx, function, parameters, given, inline=inline)
+    ends = run(cx, function, *passed(parameters, given), inline=inline)
     before = dict(zip(keys, given, strict=True))
     changed = tuple(
         name for name in keys if any(end.env[keys[name]] != before[name] for end in ends)
@@ -124,18 +138,26 @@ def _translate(
     return Model(text, helpers, cx.definitions.own_types, changed, list(cx.log.loops.values()))
 
 
-def _run(
+def run(
     cx: Context,
     function: Callable[..., Any],
-    parameters: Sequence[Parameter],
-    given: list[Value],
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
     *,
     inline: bool,
 ) -> list[Path]:
-    arguments, keywords = passed(parameters, given)
-    if inline and isinstance(function, FunctionType):
+    """The paths on which the call returns, each with its result in `VALUE`."""
+    # A plain wrapper around a coroutine function returns a coroutine, which is then awaited.
+    is_async = inspect.iscoroutinefunction(inspect.unwrap(function))
+    is_direct = is_async <= inspect.iscoroutinefunction(function)
+    if inline and is_direct and isinstance(function, FunctionType):
         callee = callee_of(cx, function)
         bound = bind_arguments(callee, arguments, keywords)
         with active(cx, Activation(callee, bound)):
             return run_body(cx, callee, bound)
-    return cx.each([cx.path], giving(cx, lambda: call(cx, Static(function), arguments, keywords)))
+
+    def result() -> Value:
+        found = call(cx, Static(function), arguments, keywords)
+        return awaited(found) if is_async else found
+
+    return cx.each([cx.path], giving(cx, result))

@@ -17,9 +17,10 @@ from pytest_leanproof.reprove.translate.literals import (
     term_of,
 )
 from pytest_leanproof.reprove.translate.merging import choose
+from pytest_leanproof.reprove.translate.objects import variable_of
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.tree import exception_code
-from pytest_leanproof.reprove.translate.values import Static, Term, Value, describe
+from pytest_leanproof.reprove.translate.values import Key, Static, Term, Value, describe
 
 
 def is_union(value: Value | None) -> bool:
@@ -79,6 +80,8 @@ def narrowed_by(cx: Context, test: ast.expr) -> list[str]:
             key = cx.frame.key(name)
             return [name] if key and is_union(cx.env.get(key)) else []
         case ast.Attribute(value=ast.Name(id=name), attr=field):
+            if key := variable_of(cx, name, field):
+                return [f"{name}.{field}"] if is_union(cx.env[key]) else []
             is_wanted = _open_field(cx, name, field) and _is_used_again(cx, test)
             return [f"{name}.{field}"] if is_wanted else []
         case ast.UnaryOp(op=ast.Not(), operand=inner) | ast.NamedExpr(value=inner):
@@ -136,21 +139,26 @@ def split(cx: Context, names: Iterable[str]) -> list[Path]:
     for name in names:
         found = []
         for cx.path in paths:
-            found += _split_field(cx, *name.split(".")) if "." in name else _split(cx, name)
+            found += (
+                _split_field(cx, *name.split("."))
+                if "." in name
+                else _split(cx, cx.frame.key(name))
+            )
         paths = found
     return paths
 
 
-def _split(cx: Context, name: str) -> list[Path]:
-    key = cx.frame.key(name)
+def _split(cx: Context, key: Key | None) -> list[Path]:
     assert key is not None
-    found = cases(cx, cx.env[key], name)
+    found = cases(cx, cx.env[key], key[1])
     for path, case in found:
         path.env[key] = case
     return [path for path, _ in found]
 
 
 def _split_field(cx: Context, name: str, field: str) -> list[Path]:
+    if key := variable_of(cx, name, field):
+        return _split(cx, key)
     whole = _open_field(cx, name, field)
     if whole is None:  # another name for the same record has been split
         return [cx.path]

@@ -11,6 +11,7 @@ from pytest_leanproof.reprove.translate.comparisons import searched
 from pytest_leanproof.reprove.translate.context import EXPRESSIONS, Context, Ended
 from pytest_leanproof.reprove.translate.literals import collection_term, field_of, static, term_of
 from pytest_leanproof.reprove.translate.narrowing import is_union, not_none
+from pytest_leanproof.reprove.translate.objects import variable_at
 from pytest_leanproof.reprove.translate.records import with_fields
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import NEW
@@ -100,6 +101,10 @@ def place_of(cx: Context, node: ast.expr, *, to_append: bool = False) -> Place:
             whole = place_of(cx, node.value)
             with cx.located(node):
                 return item_place(cx, whole, subscript_of(cx, node.slice))
+        case ast.Attribute() if key := variable_at(cx, node):
+            with cx.located(node):
+                read(cx, key)
+            return Variable(key)
         case ast.Attribute(attr=name) if _is_record_field(cx, node):
             whole = place_of(cx, node.value)
             field = field_of(term_of(not_none(cx, whole.value(cx), AttributeError)), name)

@@ -37,7 +37,7 @@ def find_source(function: FunctionType) -> tuple[Source, FunctionNode]:
         text = "".join(linecache.getlines(file, function.__globals__))
     found = [node for node in _functions(text) if _is_source_of(node, code)]
     if not found:
-        raise Declined(f"{function.__qualname__}, whose source cannot be read or is async")
+        raise Declined(f"{function.__qualname__}, whose source cannot be read")
     # Of lambdas within each other, the innermost that holds all the instructions is the one.
     node = max(found, key=lambda each: each.col_offset)
     if len(found) > 1 and not _spans(code):
@@ -53,7 +53,13 @@ def _functions(text: str) -> list[FunctionNode]:
             tree = ast.parse(text)
         except SyntaxError:
             return []
-    return [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
+    nodes = (_as_plain(n) if isinstance(n, ast.AsyncFunctionDef) else n for n in ast.walk(tree))
+    return [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+
+
+def _as_plain(node: ast.AsyncFunctionDef) -> ast.FunctionDef:
+    """The live function says that it is async."""
+    return ast.FunctionDef(**vars(node))
 
 
 def _spans(code: CodeType) -> list[tuple[tuple[int, int], tuple[int, int]]]:

@@ -10,7 +10,7 @@ from pytest_leanproof.reprove.translate.conditions import branch
 from pytest_leanproof.reprove.translate.context import MUTATORS, STATEMENTS, Context
 from pytest_leanproof.reprove.translate.frames import VALUE, YIELDED, Jump, Path
 from pytest_leanproof.reprove.translate.literals import static
-from pytest_leanproof.reprove.translate.merging import Merged, gather, merge_at
+from pytest_leanproof.reprove.translate.merging import Merged, gather, merge_at, raises_late
 from pytest_leanproof.reprove.translate.places import Variable
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import Env
@@ -42,7 +42,8 @@ def _rejoined(
         return ends
     merged = merge_at(cx, start.env, (path.env for path in ends), rest[0].lineno)
     is_brief = len(rest) == 1 and sum(1 for _ in ast.walk(rest[0])) < 16
-    if merged.lost_precision or (cx.frame.exits[mark:] and is_brief):
+    is_late = raises_late(start.env, start.hole)
+    if merged.lost_precision or is_late or (cx.frame.exits[mark:] and is_brief):
         return ends
     leaving = leaving_groups(cx, start.env, mark, *Jump)
     first, *others = gather(cx, start, [(merged, ends), *leaving.values()])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -124,6 +124,19 @@ def raising(root: Hole) -> list[Let | Throw]:
 
 def raised_by(root: Hole) -> Raised:
     return frozenset(cls for node in raising(root) for cls in node.raises)
+
+
+def handling(hole: Hole, groups: Sequence[Sequence[type[BaseException]]]) -> list[Hole]:
+    """Open a hole for each group of the exceptions that the node in `hole` raises."""
+    site = hole.node
+    if not isinstance(site, Let):
+        return [hole]
+    arms = [Hole() for _ in groups]
+    patterns = [" | ".join(f".error {exception_code(cls)}" for cls in each) for each in groups]
+    cases = list(zip([*patterns[:-1], ".error _"], arms, strict=True))
+    subject = f"({site.value} : Py.Result {enclosed(site.type)})"
+    hole.node = Match(subject, [(f".ok {site.pattern}", site.body), *cases])
+    return arms
 
 
 def render(root: Hole, *, as_result: bool) -> str:

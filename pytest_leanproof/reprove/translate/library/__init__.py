@@ -5,7 +5,8 @@ from pytest_leanproof.reprove.translate.library import (
     iterables,
     iteration_tools,
     numbers,
+    ordered,
     strings,
 )
 
-__all__ = ["containers", "iterables", "iteration_tools", "numbers", "strings"]
+__all__ = ["containers", "iterables", "iteration_tools", "numbers", "ordered", "strings"]

@@ -1,14 +1,16 @@
 """The methods of `list`, `deque`, `dict` and `set`, and of records."""
 
+import ast
 import collections
 import copy
 import dataclasses
+import sys
 from collections import abc
 from collections.abc import Callable
 
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.assignments import taken_apart
-from pytest_leanproof.reprove.translate.comparisons import searched, subset, unordered
+from pytest_leanproof.reprove.translate.comparisons import compare, searched, subset, unordered
 from pytest_leanproof.reprove.translate.comprehensions import NOTHING, as_dict, as_list
 from pytest_leanproof.reprove.translate.conditions import FALSE, relation
 from pytest_leanproof.reprove.translate.context import FUNCTIONS, METHODS, MUTATORS, Context
@@ -24,6 +26,7 @@ from pytest_leanproof.reprove.translate.literals import (
     term_of,
 )
 from pytest_leanproof.reprove.translate.narrowing import expect, integer, is_none, is_union, known
+from pytest_leanproof.reprove.translate.objects import attribute_key
 from pytest_leanproof.reprove.translate.operators import concatenated, set_operation, updated
 from pytest_leanproof.reprove.translate.places import Place, default_of
 from pytest_leanproof.reprove.translate.records import with_fields
@@ -31,7 +34,7 @@ from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import NEW, UNTRACKED
 from pytest_leanproof.reprove.translate.subscripts import gaining, holding_also
 from pytest_leanproof.reprove.translate.values import ATOM, Items, Lazy, Term, Value, sharing_of
-from pytest_leanproof.reprove.translate.variables import is_iterator
+from pytest_leanproof.reprove.translate.variables import assign, is_iterator
 
 Handler = Callable[..., Value]
 _NONE, _FIRST, _LAST = static(None), static(0), static(-1)
@@ -40,6 +43,17 @@ _NONE, _FIRST, _LAST = static(None), static(0), static(-1)
 def _changed(cx: Context, place: Place, new: Term) -> Value:
     place.put(cx, new)
     return _NONE
+
+
+def _trimmed(cx: Context, whole: Term, *, at_front: bool = False) -> Term:
+    """A deque with a `maxlen` drops items at the other end from where they were added."""
+    if not whole.kind.limit:
+        return whole
+    most, items = integer(cx, cx.env[attribute_key(whole.kind.limit)]), cx.reusable(whole, "items")
+    code = f"List.drop (Int.toNat (Py.len {items.typed} - {most.argument})) {items.typed}"
+    if at_front:
+        code = f"List.take (Int.toNat {most.argument}) {items.typed}"
+    return Term(code, whole.kind, sharing=whole.sharing)
 
 
 def _drained(cx: Context, place: Place, source: Value, *, any_order: bool = False) -> Term:
@@ -54,25 +68,32 @@ def _drained(cx: Context, place: Place, source: Value, *, any_order: bool = Fals
 @MUTATORS(("list", "append"))
 def _append(cx: Context, place: Place, item: Value, /) -> Value:
     one = collection_term(kinds.list_of(kind_of(item)), [item])
-    return _changed(cx, place, gaining(concatenated(place.term(cx), one), item))
+    return _changed(cx, place, _trimmed(cx, gaining(concatenated(place.term(cx), one), item)))
 
 
 @MUTATORS(("list", "extend"))
 def _extend(cx: Context, place: Place, source: Value, /) -> Value:
     items = _drained(cx, place, source)
-    return _changed(cx, place, concatenated(place.term(cx), items).shared(items.sharing))
+    longer = concatenated(place.term(cx), items).shared(items.sharing)
+    return _changed(cx, place, _trimmed(cx, longer))
 
 
 @MUTATORS(("list", "insert"))
 def _insert(cx: Context, place: Place, index: Value, item: Value, /) -> Value:
+    if place.term(cx).kind.limit:
+        raise Declined("insert() on a deque with a maxlen")
+    return _changed(cx, place, _inserted(cx, place, index, item))
+
+
+def _inserted(cx: Context, place: Place, index: Value, item: Value) -> Term:
     whole, new = holding_also(place.term(cx), item)
     code = f"Py.insert {whole.typed} {integer(cx, index).argument} {new.argument}"
-    return _changed(cx, place, gaining(Term(code, whole.kind), item))
+    return gaining(Term(code, whole.kind), item)
 
 
 @MUTATORS(("list", "appendleft"))
 def _appendleft(cx: Context, place: Place, item: Value, /) -> Value:
-    return _insert(cx, place, _FIRST, item)
+    return _changed(cx, place, _trimmed(cx, _inserted(cx, place, _FIRST, item), at_front=True))
 
 
 @MUTATORS(("list", "pop"))
@@ -298,9 +319,20 @@ def _counter(cx: Context, source: Value = NOTHING, /) -> Value:
 
 
 @FUNCTIONS(collections.deque)
-def _deque(cx: Context, source: Value = NOTHING, /) -> Value:
-    items = as_list(cx, source)
-    return items.retyped(kinds.list_of(items.kind.item, collections.deque))
+def _deque(cx: Context, iterable: Value = NOTHING, maxlen: Value = _NONE) -> Value:
+    items = as_list(cx, iterable)
+    kind = kinds.list_of(items.kind.item, collections.deque)
+    if is_none(maxlen):
+        return items.retyped(kind)
+    if is_union(maxlen):
+        raise Declined("a maxlen that may be None")
+    # A new variable keeps the bound. For a deque that an object keeps, it is part of the state.
+    limit = f"the {sum(key[1].endswith(' maxlen') for key in cx.env)} maxlen"
+    cx.raise_if(compare(cx, ast.Lt, maxlen, _FIRST), ValueError)
+    cx.raise_if(compare(cx, ast.Gt, maxlen, static(sys.maxsize)), OverflowError)
+    assign(cx, attribute_key(limit), integer(cx, maxlen))
+    bounded = items.retyped(dataclasses.replace(kind, limit=limit))
+    return bounded if kind.is_empty else _trimmed(cx, bounded)
 
 
 def _set_member(function: str, *, must_hold: bool = False) -> Handler:

@@ -8,7 +8,7 @@ from collections import abc
 from collections.abc import Callable
 
 from pytest_leanproof.reprove.translate import kinds
-from pytest_leanproof.reprove.translate.calls import call
+from pytest_leanproof.reprove.translate.calls import call, call_method
 from pytest_leanproof.reprove.translate.comparisons import compare
 from pytest_leanproof.reprove.translate.comprehensions import NOTHING, as_list, as_set, quantified
 from pytest_leanproof.reprove.translate.conditions import FALSE, negation, truthy
@@ -35,7 +35,9 @@ from pytest_leanproof.reprove.translate.narrowing import (
     known,
     not_none,
 )
+from pytest_leanproof.reprove.translate.objects import followed
 from pytest_leanproof.reprove.translate.operators import binary
+from pytest_leanproof.reprove.translate.places import Evaluated
 from pytest_leanproof.reprove.translate.records import enum_value
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import ATOM, Items, Lazy, Static, Term, Value
@@ -51,11 +53,15 @@ def _len(cx: Context, value: Value, /) -> Value:
         return by_cases(cx, value, lambda case: _len(cx, case))
     if isinstance(value, Items):
         return static(len(value.items))
+    if owner := followed(value):
+        return call(cx, owner.attribute(cx, "__len__"), [])
     if (parts := parts_of(value)) is not None:
         return static(len(parts))
     if (folded := fold(cx, len, [value])) is not None:
         return folded
     term = term_of(value)
+    if term.kind.name == "record" and not issubclass(term.kind.cls, dict):
+        return call_method(cx, Evaluated(term, len(cx.log.changes)), "__len__", [], {})
     if term.kind.name not in ("str", "bytes", *kinds.COLLECTIONS) or term.kind.cls is abc.Iterator:
         raise Declined(f"len() of {term.kind}")
     return _ZERO if term.kind.is_empty else Term(f"Py.len {term.typed}", INT)
