@@ -61,7 +61,11 @@ class Sample:
         module = vars(sys.modules[self.cls.__module__])
         module["time"] = sys.modules["time"]
         self.driver = read_class(
-            self.cls, options_of(self.recorded), viewed, lambda annotation, reader: reader.builtin(annotation), 0
+            self.cls,
+            options_of(self.recorded),
+            viewed,
+            lambda annotation, reader: reader.builtin(annotation),
+            0,
         )
         self.claims = {
             each.arguments["name"]: _read_rule(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pytest_leanproof.checker.loaded import Loaded, Statement
 from pytest_leanproof.checker.names import KEYWORDS, dotted, identifier
+from pytest_leanproof.differential.stateful.script import StatefulSignature
 from pytest_leanproof.differential.types.records import EnumType
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.reprove.automation.blocks import (
@@ -19,10 +20,12 @@ from pytest_leanproof.reprove.automation.invariants import Invariant, parameter_
 from pytest_leanproof.reprove.automation.partners import imported_models
 from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN, Goal
 from pytest_leanproof.reprove.automation.search import Search
+from pytest_leanproof.reprove.automation.stateful.scripts import ClassGoal, class_goal
 from pytest_leanproof.reprove.automation.stating import real_code
 from pytest_leanproof.reprove.automation.translation import invariants_of
 from pytest_leanproof.reprove.job import Job
-from pytest_leanproof.reprove.skeleton import lean_file, theorem_block
+from pytest_leanproof.reprove.skeleton import lean_file
+from pytest_leanproof.reprove.translate.stateful.statements import input_names
 from pytest_leanproof.reprove.translate.text import plain_name
 
 _LOOP = re.compile(r"\b(List\.foldl|Py\.forEach|Py\.whileLoop)")
@@ -31,7 +34,8 @@ _TABLE = re.compile(r"^def \S+ : \S+ → .*\n +\| \.", re.MULTILINE)
 
 def is_placeholder(block: Block) -> bool:
     """A stub, or the attempt that automation left: nothing that a person would miss."""
-    attempt = rf"(intro|unfold) .*\s+simp only .*\s+py_paths\s+{LEFT_OPEN}"
+    of_class = r"refine Leaves\.\w+ ran .*(\s+(case'|simp|all_goals (simp|py_paths)|List\.).*)+"
+    attempt = rf"(intro|unfold) .*\s+(simp only .*\s+py_paths|{of_class})\s+{LEFT_OPEN}( \[.*)?"
     return bool(re.search(rf"model := by\s+(sorry|{attempt})\s*\Z", block.text))
 
 
@@ -52,8 +56,9 @@ def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
         name, other = claim.name, f"bug_{claim.name}"
         name, other = (other, name) if claim.counterexample else (name, other)
         goal = _goal(evidence, claim)
-        block = _search(job, evidence, claim, goal, proofs)
-        if block:
+        search = _search(job, evidence, claim, goal, proofs)
+        if block := _settled(job, evidence, claim, search):
+            proofs = goal.beside(proofs, block)
             proofs = without(with_block(proofs, name, block), lambda each: each.name == other)  # noqa: B023 - called at once
             gained.append(
                 f"refuted {claim.name} as {name}" if claim.counterexample else f"proved {name}"
@@ -66,15 +71,14 @@ def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
             and not claim.info.known_bug
             and (written is None or is_placeholder(written))
         ):
-            proofs = with_block(proofs, name, theorem_block(name, goal.direct().script(LEFT_OPEN)))
+            block = search.left_open()
+            proofs = with_block(goal.beside(proofs, block), name, block)
     return (
         proofs if left_open or not gained else _without_stale_lemmas(job, evidence, proofs)
     ), gained
 
 
-def _search(
-    job: Job, evidence: Evidence, claim: ClaimEvidence, goal: Goal, proofs: str
-) -> str | None:
+def _search(job: Job, evidence: Evidence, claim: ClaimEvidence, goal: Goal, proofs: str) -> Search:
     # A proof that is broken or slow would be checked again with every attempt, and help none.
     names = {prefix + name for name in evidence.claims for prefix in ("", "bug_")}
     lemmas = without(
@@ -84,7 +88,12 @@ def _search(
         ),
     )
     texts = dataclasses.replace(evidence.texts, proofs=lemmas)
-    search = Search(job.bench.checker, job.folder, texts, claim.name, goal)
+    return Search(job.bench.checker, job.folder, texts, claim.name, goal)
+
+
+def _settled(job: Job, evidence: Evidence, claim: ClaimEvidence, search: Search) -> str | None:
+    """A theorem that proves or refutes the claim."""
+    model = evidence.texts.model or ""
     if found := claim.counterexample:
         assert evidence.signature
         if found.inputs is None and claim.info.form == "lambda" and found.cases:
@@ -94,9 +103,10 @@ def _search(
     def invariants() -> Sequence[Invariant]:
         with real_code(job) as code:
             code.select(None, evidence.signature.changed if evidence.signature else ())
-            return code.call(invariants_of, claim.name)
+            return code.call(invariants_of, claim.name, model)
 
-    return search.prove(invariants if _LOOP.search(texts.model or "") else None)
+    has_invariants = isinstance(search.goal, ClassGoal) or _LOOP.search(model)
+    return search.prove(invariants if has_invariants else None)
 
 
 def _has_errors(job: Job, loaded: Loaded, block: Block, text: str | None) -> bool:
@@ -134,7 +144,7 @@ def _goal(evidence: Evidence, claim: ClaimEvidence) -> Goal:
     names = _input_names(claim.statement, parameter_names_in_lean(evidence.signature))
     shapes = dict(zip(names, (each.shape for each in claim.statement.inputs or ()), strict=True))
     enums = [each.type.shape() for each in parameters if isinstance(each.type, EnumType)]
-    return Goal(
+    goal = Goal(
         definitions=(
             f"Claim.{identifier(claim.name)}",
             *(dotted(each.name.split(".")) for each in reversed(defined) if each not in recursive),
@@ -147,6 +157,14 @@ def _goal(evidence: Evidence, claim: ClaimEvidence) -> Goal:
         ],
         tables=tuple(dotted(each.name.split(".")) for each in defined if _TABLE.search(each.text)),
     )
+    if not isinstance(evidence.signature, StatefulSignature):
+        return goal
+    if claim.info.form != "words":
+        inputs = claim.info.arguments or evidence.signature.arguments
+        if len(inputs.parameters) == len(names):
+            names = input_names(evidence.signature, inputs.parameters)
+    stated = block_named(texts.spec or "", f"Claim.{claim.name}")
+    return class_goal(goal, stated.text if stated else "", texts.model or "", names)
 
 
 def _calls_itself(block: Block) -> bool:

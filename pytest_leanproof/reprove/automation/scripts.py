@@ -1,6 +1,7 @@
 """The proofs that automation tries, as Lean text."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,10 +17,22 @@ CLOSERS = (
     "(grind (splits := 20) (gen := 10))",
 )
 LEFT_OPEN = "all_goals try grind"
+_GRIND = re.compile(r"\bgrind( \(\w+ := \d+\))*")
 
 
 def either(tactics: Sequence[str]) -> str:
     return tactics[0] if len(tactics) == 1 else f"first | {' | '.join(tactics)}"
+
+
+def function_of(invariant: Invariant, numbers: Iterator[int] | None) -> str:
+    """With `numbers`, each part is wrapped so that an open goal shows which one it is."""
+    parts = [
+        f"Py.Guess {next(numbers)} ({part.text})" if numbers else part.text
+        for part in invariant.parts
+    ]
+    body = " ∧ ".join(parts) or "True"
+    body = f" {body}" if len(body) < 50 else "\n  " + " ∧\n".join(parts).replace("\n", "\n  ")
+    return f"(fun {invariant.binders} =>{body})"
 
 
 @dataclass(frozen=True)
@@ -27,8 +40,11 @@ class Plan:
     """Steps that take a claim apart. A closer then has to deal with each goal that is left."""
 
     steps: tuple[str, ...]
+    hints: tuple[str, ...] = ()  # for `grind`
 
     def script(self, closing: str) -> str:
+        if self.hints:
+            closing = _GRIND.sub(lambda call: f"{call[0]} [{', '.join(self.hints)}]", closing)
         return "\n".join([*self.steps, closing]).replace("\n", "\n  ")
 
     def closed_by(self, closers: Sequence[str]) -> str:
@@ -46,13 +62,17 @@ class Goal:
     finite: tuple[str, ...]  # inputs with few values
     tables: tuple[str, ...] = ()  # those definitions that give a value for each member of an enum
 
+    def beside(self, proofs: str, script: str) -> str:
+        """`proofs` with whatever else the script needs."""
+        return proofs
+
     @property
     def opening(self) -> tuple[str, ...]:
         claim, *others = self.definitions
         intro = [f"intro {' '.join(self.inputs)}"] if self.inputs else [f"unfold {claim}"]
         return (*intro, f"simp only [{', '.join(others)}]")
 
-    def at_once(self) -> str:
+    def at_once(self) -> str | None:
         """One call of `grind`, which costs every later run far less than one for each path."""
         unfolded = tuple(each for each in self.definitions if each not in self.tables)
         steps = (*replace(self, definitions=unfolded).opening, "try py_simp")
@@ -63,16 +83,8 @@ class Goal:
         return Plan((*self.opening, "py_paths"))
 
     def by_invariants(self, invariants: Sequence[Invariant], *, numbered: bool = False) -> Plan:
-        """If `numbered`, each part is wrapped so that an open goal shows which one it is."""
-        numbers, tactics = itertools.count(), []
-        for each in invariants:
-            parts = [
-                f"Py.Guess {next(numbers)} ({part.text})" if numbered else part.text
-                for part in each.parts
-            ]
-            body = " ∧ ".join(parts) or "True"
-            body = f" {body}" if len(body) < 50 else "\n  " + " ∧\n  ".join(parts)
-            tactics.append(f"{each.tactic} (fun {each.binders} =>{body})")
+        numbers = itertools.count() if numbered else None
+        tactics = [f"{each.tactic} {function_of(each, numbers)}" for each in invariants]
         if len(tactics) == 1:
             return Plan((*self.opening, f"py_paths using {tactics[0]}"))
         choices = "".join("\n  | " + each.replace("\n", "\n  ") for each in reversed(tactics))

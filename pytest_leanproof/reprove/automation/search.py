@@ -12,14 +12,16 @@ from pytest_leanproof.checker.process import Limits
 from pytest_leanproof.reprove.automation.blocks import with_block
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
 from pytest_leanproof.reprove.automation.refuting import refutations
-from pytest_leanproof.reprove.automation.scripts import CLOSERS, Goal, Plan, either
+from pytest_leanproof.reprove.automation.scripts import CLOSERS, LEFT_OPEN, Goal, Plan, either
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.store.folder import Folder, Texts
 
 # Of the clock, for one claim and for one attempt. Most proofs take under a second.
 CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
 _SHORTENING_SECONDS = 3
+_LEFT_OPEN_SECONDS = 3
 _MOST_ROUNDS = 4
+_EXHAUSTED = re.compile(r"Lean gave up here|\(deterministic\) timeout|maximum recursion depth")
 
 
 class Search:
@@ -37,10 +39,11 @@ class Search:
         )
         self._deadline = time.monotonic() + CLAIM_SECONDS
 
-    def _load(self, name: str, block: str) -> Loaded:
+    def _load(self, name: str, block: str, seconds: float = _ATTEMPT_SECONDS) -> Loaded:
         assert self.texts.proofs is not None
-        texts = dataclasses.replace(self.texts, proofs=with_block(self.texts.proofs, name, block))
-        limits = Limits(_ATTEMPT_SECONDS, self.checker.limits.megabytes)
+        proofs = with_block(self.goal.beside(self.texts.proofs, block), name, block)
+        texts = dataclasses.replace(self.texts, proofs=proofs)
+        limits = Limits(seconds, self.checker.limits.megabytes)
         return self.checker.load(self.folder, texts, [self.claim], limits=limits)
 
     def _attempt(self, script: str) -> Loaded | None:
@@ -59,13 +62,20 @@ class Search:
 
     def prove(self, invariants: Callable[[], Sequence[Invariant]] | None) -> str | None:
         """`invariants` is given if the model has loops, and is asked only if they matter."""
-        script = None if invariants else self._first([self.goal.at_once()])
+        script = None if invariants else self._first(filter(None, [self.goal.at_once()]))
         script = script or self._close(self.goal.direct(), CLOSERS[:1] if invariants else CLOSERS)
         if script is None and invariants:
             script = self._by_invariants(invariants())
         for plan in self.goal.other_plans():
             script = script or self._close(plan, CLOSERS)
         return script and theorem_block(self.claim, script)
+
+    def left_open(self) -> str:
+        """A theorem that shows the goal that is left, if that costs every later run little."""
+        block = theorem_block(self.claim, self.goal.direct().script(LEFT_OPEN))
+        notes = self._load(self.claim, block, _LEFT_OPEN_SECONDS).notes
+        is_costly = any(_EXHAUSTED.search(note.message) for note in notes)
+        return theorem_block(self.claim) if is_costly else block
 
     def _close(self, plan: Plan, closers: Sequence[str]) -> str | None:
         """A script with as few of the closers as will do."""

@@ -10,6 +10,7 @@ from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.reprove.automation.invariants import Invariant, guess_invariants
 from pytest_leanproof.reprove.automation.partners import modelled
+from pytest_leanproof.reprove.automation.stateful.guesses import of_object
 from pytest_leanproof.reprove.automation.truth import Row, sample_rows
 from pytest_leanproof.reprove.skeleton import declaration_blocks
 from pytest_leanproof.reprove.translate.claims import translate_claim
@@ -109,11 +110,14 @@ def statement_of(session: Session, name: str) -> TranslatedClaim | Refusal:
     return TranslatedClaim(body, sample_rows(session.caller, claim, _constants(session)))
 
 
-def invariants_of(session: Session, name: str) -> list[Invariant]:
+def invariants_of(session: Session, name: str, model: str) -> list[Invariant]:
     """For the loops of the translated model, in the order in which their translation ends."""
     target = session.target
+    if (claim := target.claims[name]).rule:
+        others = target.claims.values()
+        return of_object(session.caller, claim, others, _constants(session), model)
     try:
         loops = translate_function(target.to_translate, target.signature).loops
     except Declined:
         return []
-    return guess_invariants(session.caller, target.claims[name], loops, _constants(session))
+    return guess_invariants(session.caller, claim, loops, _constants(session))

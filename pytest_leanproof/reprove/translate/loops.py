@@ -1,8 +1,8 @@
 """`for` and `while`. The variables that a pass changes become the state of a fold."""
 
 import ast
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from types import CodeType
 
 from pytest_leanproof.reprove.translate import kinds
@@ -23,6 +23,7 @@ from pytest_leanproof.reprove.translate.merging import (
     raise_late,
     resume,
 )
+from pytest_leanproof.reprove.translate.objects import is_attribute
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import Sharing
 from pytest_leanproof.reprove.translate.sources import own_nodes
@@ -53,6 +54,8 @@ class Loop:
     state: tuple[tuple[str, Kind], ...]  # not every name is one of a local variable
     item: Kind | None
     returns: tuple[ast.expr, ...]  # what the function returns after the loop
+    # The attributes of the modelled object, by their places in `state`.
+    attributes: Mapping[int, str] = field(compare=False)
 
 
 @dataclass
@@ -120,6 +123,8 @@ def _record(cx: Context, node: ast.For | ast.While, head: Merged, item: Kind | N
         (own.get(slot.variable, "").replace(YIELDED, YIELDED_SO_FAR), slot.variable.kind)
         for slot in head.slots
     )
+    held = {v: key[1] for key, v in head.env.items() if is_attribute(key) and isinstance(v, Term)}
+    places = enumerate(slot.variable for slot in head.slots)
     code = cx.frame.function.__code__ if cx.frame.parent is None else None
     later = (each for each in own_nodes(cx.frame.node or node) if isinstance(each, ast.Return))
     cx.log.loops[node] = Loop(
@@ -128,6 +133,7 @@ def _record(cx: Context, node: ast.For | ast.While, head: Merged, item: Kind | N
         state,
         item,
         tuple(each.value for each in later if each.value and each.lineno > node.lineno),
+        {at: held[variable] for at, variable in places if variable in held},
     )
 
 

@@ -8,6 +8,7 @@ from collections import abc
 from pytest_leanproof.reprove.translate.context import EXPRESSIONS, Context
 from pytest_leanproof.reprove.translate.frames import VALUE
 from pytest_leanproof.reprove.translate.literals import is_data, term_of
+from pytest_leanproof.reprove.translate.objects import is_attribute
 from pytest_leanproof.reprove.translate.refusal import Declined, ReadUnbound
 from pytest_leanproof.reprove.translate.sharing import UNTRACKED, Mark, Sharing, variable_mark
 from pytest_leanproof.reprove.translate.text import after, is_token
@@ -82,7 +83,8 @@ def named_constant(cx: Context, name: str, value: object) -> Static:
 
 
 def assign(cx: Context, key: Key, value: Value) -> None:
-    value = stored(cx, key[1].split()[-1], value, rename=cx.frame.last_reads is not None)
+    rename = cx.frame.last_reads is not None and not is_attribute(key)
+    value = stored(cx, key[1].split()[-1], value, rename=rename)
     watched = frozenset({variable_mark(key)})
     cx.env[key] = value
     _retire(cx, watched, f"a generator that reads {key[1]}, which is assigned before it runs")

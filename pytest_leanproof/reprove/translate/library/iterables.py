@@ -46,6 +46,12 @@ Handler = Callable[..., Value]
 _NONE, _ZERO, _ONE = static(None), static(0), static(1)
 
 
+def _own_length(cx: Context, given: Value) -> Value:
+    length = cx.reusable(integer(cx, given), "length")
+    cx.raise_if(compare(cx, ast.Lt, length, static(0)), ValueError)
+    return length
+
+
 @FUNCTIONS(len)
 def _len(cx: Context, value: Value, /) -> Value:
     value = not_none(cx, value)
@@ -54,14 +60,15 @@ def _len(cx: Context, value: Value, /) -> Value:
     if isinstance(value, Items):
         return static(len(value.items))
     if owner := followed(value):
-        return call(cx, owner.attribute(cx, "__len__"), [])
+        return _own_length(cx, call(cx, owner.attribute(cx, "__len__"), []))
     if (parts := parts_of(value)) is not None:
         return static(len(parts))
     if (folded := fold(cx, len, [value])) is not None:
         return folded
     term = term_of(value)
     if term.kind.name == "record" and not issubclass(term.kind.cls, dict):
-        return call_method(cx, Evaluated(term, len(cx.log.changes)), "__len__", [], {})
+        place = Evaluated(term, len(cx.log.changes))
+        return _own_length(cx, call_method(cx, place, "__len__", [], {}))
     if term.kind.name not in ("str", "bytes", *kinds.COLLECTIONS) or term.kind.cls is abc.Iterator:
         raise Declined(f"len() of {term.kind}")
     return _ZERO if term.kind.is_empty else Term(f"Py.len {term.typed}", INT)

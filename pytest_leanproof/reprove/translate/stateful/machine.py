@@ -44,13 +44,14 @@ from pytest_leanproof.reprove.translate.tree import (
 from pytest_leanproof.reprove.translate.values import ATOM, PRODUCT, Env, Static, Term, Value
 from pytest_leanproof.reprove.translate.variables import read, stored
 
-ATTEMPT = """/-- Go on with what `action` gives. If it raises, so does the call, which leaves `self`. -/
-def attempt {σ α β : Type} (self : σ) (action : Py.Result α) (rest : α → Py.Result β × σ) :
+_TRY_CALL = """\
+/-- Go on with what `action` gives. If it raises, so does the call, which leaves `self`. -/
+def tryCall {σ α β : Type} (self : σ) (action : Py.Result α) (rest : α → Py.Result β × σ) :
     Py.Result β × σ :=
   match action with
   | .ok value => rest value
   | .error error => (.error error, self)"""
-OWN_NAMES = ("attempt", "init", "step", "view")
+OWN_NAMES = ("tryCall", "init", "step", "view")
 _MAX_PASSES = 12
 
 
@@ -139,7 +140,9 @@ class _Translation:
             f"def model : Sig := {scoped(names, start) if names else 'Py.run init'} step view"
         )
         helpers, text = cx.definitions.finish("\n\n".join(map(cx.names.resolve, parts)))
-        first = [Definition(self.state.name, self.state.declaration()), Definition("", ATTEMPT)]
+        first = [Definition(self.state.name, self.state.declaration())]
+        if any("tryCall " in each.text for each in helpers):
+            first.append(Definition("tryCall", _TRY_CALL))
         loops = list(cx.log.loops.values())
         return Model(text, [*first, *helpers], cx.definitions.own_types, (), loops)
 
@@ -342,7 +345,8 @@ def _as_outcome(
             case Let() as let if let.raises:
                 action = f"({let.value})" if is_short(let.value) else f"(\n{indent(let.value)})"
                 rest = scoped(tokens_in(let.pattern), render(let.body, as_result=False))
-                code = f"attempt {state_in(let.env)} {action} fun ({let.pattern} : {let.type}) =>\n{rest}"
+                binder = f"({let.pattern} : {let.type})"
+                code = f"tryCall {state_in(let.env)} {action} fun {binder} =>\n{rest}"
             case _:
                 continue
         hole.node = Done(Term(code, kinds.NONE))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import CodeType, FunctionType
 
 from pytest_leanproof.checker.names import identifier
-from pytest_leanproof.differential.signature import Parameter
+from pytest_leanproof.differential.signature import Parameter, Signature
 from pytest_leanproof.differential.stateful.types import Method
 from pytest_leanproof.differential.types import PyType
 from pytest_leanproof.differential.types.scalars import IntType
@@ -29,7 +29,15 @@ from pytest_leanproof.reprove.translate.values import ATOM, OR, Static, Term, Va
 
 Scope = Mapping[str, Value]
 # What statements and their proofs call things. No input gets one of these names.
-_BOUND = ("f", "e", "call", "trace", "again", "first", "past", "self", "ran", "reran", "chosen")
+_BOUND = ("f", "e", "call", "trace", "again", "made", "past", "self", "ran", "reran", "chosen")
+_BOUND_FOR_ORDERS = ("a", "b", "one", "other")
+
+
+def input_names(signature: Signature, inputs: Sequence[Parameter]) -> list[str]:
+    cx = Context(signature.declared())
+    cx.names.reserved.update((*_BOUND, *_BOUND_FOR_ORDERS, *OWN_NAMES))
+    tokens = [cx.names.new(each.name, None) for each in inputs]
+    return cx.names.resolve(scoped(tokens, " ".join(tokens))).split()
 
 
 def arguments_of(cx: Context, method: Method) -> dict[str, Term]:
@@ -116,8 +124,7 @@ class Statement:
         cx.whole_floats = has_whole_floats(self.driver)
         cx.names.reserved.update((*_BOUND, *OWN_NAMES))
         self.inputs = (claim.info.arguments or signature.arguments).parameters
-        tokens = [cx.names.new(each.name, None) for each in self.inputs]
-        self.names = cx.names.resolve(scoped(tokens, " ".join(tokens))).split()
+        self.names = input_names(signature, self.inputs)
         cx.names.reserved.update(self.names)
         self.count = len(signature.made_with.parameters)
         self.made_with = {

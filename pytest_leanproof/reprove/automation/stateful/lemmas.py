@@ -1,0 +1,180 @@
+"""The lemmas that a proof about a class rests on. Proofs.lean gets those that it uses."""
+
+import re
+
+from pytest_leanproof.reprove.automation.blocks import Block, block_named, blocks_of
+from pytest_leanproof.reprove.skeleton import with_blocks
+
+_TYPES = "{σ κ ρ ν : Type}"
+_MACHINE = f"""{_TYPES} {{init : Py.Result σ}}
+    {{step : σ → κ → Py.Result ρ × σ}} {{view : σ → ν}} {{calls : List κ}} {{trace : Py.Trace ρ ν}}"""
+_RAN = """(ran : Py.run init step view calls = .ok trace)
+    {allowed : κ → Prop} (chosen : ∀ call ∈ calls, allowed call)"""
+
+# Each comes after those that it uses.
+_LEMMAS = f"""\
+/-- What a call replies, and the state that it leaves, meet `p`. -/
+def Leaves {{σ ρ : Type}} (done : ρ × σ) (p : ρ → σ → Prop) : Prop := p done.1 done.2
+
+theorem Leaves.pair {{σ ρ : Type}} {{reply : ρ}} {{next : σ}} {{p}} :
+    Leaves (reply, next) p ↔ p reply next := .rfl
+
+theorem Leaves.branch {{σ ρ : Type}} {{c : Prop}} [Decidable c] {{a b : ρ × σ}} {{p}} :
+    Leaves (if c then a else b) p ↔ (c → Leaves a p) ∧ (¬c → Leaves b p) := by
+  split <;> simp [*]
+
+theorem Leaves.tried {{σ α ρ : Type}} {{self : σ}} {{action : Py.Result α}}
+    {{rest : α → Py.Result ρ × σ}} {{p}} :
+    Leaves (tryCall self action rest) p ↔
+      Py.Ensures action (fun value => Leaves (rest value) p) fun e => p (.error e) self := by
+  cases action <;> rfl
+
+theorem Leaves.of_init {{σ : Type}} {{init : Py.Result σ}} {{made : σ}} {{p e}}
+    (ensured : Py.Ensures init p e) (ok : init = .ok made) : p made := by
+  subst ok; exact ensured
+
+/-- A claim about the history so far holds at first, and each call keeps it and `also`. -/
+@[elab_as_elim]
+theorem Leaves.history {_MACHINE}
+    {{claim : List (Py.Event κ ρ ν) → ν → Prop}} {_RAN}
+    (also : σ → List (Py.Event κ ρ ν) → σ → Prop)
+    (start : Py.Ensures init (fun made => claim [] (view made) ∧ also made [] made) fun _ => True)
+    (kept : ∀ past self call, allowed call → Py.Ensures init (fun made =>
+      claim past (view self) → also made past self → Leaves (step self call) fun reply next =>
+        claim (past ++ [⟨view self, call, reply, view next⟩]) (view next) ∧
+        also made (past ++ [⟨view self, call, reply, view next⟩]) next) fun _ => True) :
+    claim (Py.events calls trace) (Py.lastView trace) := by
+  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  suffices ∀ past self, claim past (view self) ∧ also made past self →
+      claim (past ++ Py.events calls (view self, Py.steps step view self calls))
+        (Py.lastView (view self, Py.steps step view self calls)) from
+    this [] made (Leaves.of_init start ok)
+  clear ran
+  induction calls with
+  | nil => exact fun past self holds => (List.append_nil past).symm ▸ holds.1
+  | cons call rest ih =>
+    intro past self holds
+    obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
+    have later := ih others _ _ (Leaves.of_init (kept past self call one) ok holds.1 holds.2)
+    rwa [List.append_assoc] at later
+
+/-- A claim about the view holds at first, and each call keeps it and `also`. -/
+theorem Leaves.views {_MACHINE}
+    {{claim : ν → Prop}} {_RAN}
+    (also : σ → σ → Prop)
+    (start : Py.Ensures init (fun made => claim (view made) ∧ also made made) fun _ => True)
+    (kept : ∀ self call, allowed call → Py.Ensures init (fun made =>
+      claim (view self) → also made self → Leaves (step self call) fun _ next =>
+        claim (view next) ∧ also made next) fun _ => True) :
+    ∀ seen ∈ Py.views trace, claim seen := by
+  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  suffices ∀ self, claim (view self) ∧ also made self →
+      ∀ seen ∈ Py.views (view self, Py.steps step view self calls), claim seen from
+    this made (Leaves.of_init start ok)
+  clear ran
+  induction calls with
+  | nil => exact fun self holds => List.forall_mem_singleton.2 holds.1
+  | cons call rest ih =>
+    obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
+    exact fun self holds => List.forall_mem_cons.2
+      ⟨holds.1, ih others _ (Leaves.of_init (kept self call one) ok holds.1 holds.2)⟩
+
+/-- `also` holds at first. Where it holds, each call meets the claim and keeps it. -/
+theorem Leaves.events {_MACHINE}
+    {{claim : Py.Event κ ρ ν → Prop}} {_RAN}
+    (also : σ → σ → Prop) (start : Py.Ensures init (fun made => also made made) fun _ => True)
+    (kept : ∀ self call, allowed call → Py.Ensures init (fun made =>
+      also made self → Leaves (step self call) fun reply next =>
+        claim ⟨view self, call, reply, view next⟩ ∧ also made next) fun _ => True) :
+    ∀ e ∈ Py.events calls trace, claim e := by
+  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  suffices ∀ self, also made self →
+      ∀ e ∈ Py.events calls (view self, Py.steps step view self calls), claim e from
+    this made (Leaves.of_init start ok)
+  clear ran
+  induction calls with
+  | nil => exact fun _ _ _ none => nomatch none
+  | cons call rest ih =>
+    intro self holds
+    obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
+    obtain ⟨met, later⟩ := Leaves.of_init (kept self call one) ok holds
+    exact List.forall_mem_cons.2 ⟨met, ih others _ later⟩
+
+/-- Two orders of calls that commute end in states that are `alike`. -/
+@[elab_as_elim]
+theorem Leaves.shuffled {_MACHINE}
+    {{claim : ν → ν → Prop}} {{schedule : List Nat}} {{again : Py.Trace ρ ν}}
+    {_RAN}
+    (reran : Py.run init step view (Py.shuffle schedule calls) = .ok again) (alike : σ → σ → Prop)
+    (start : Py.Ensures init (fun made => alike made made) fun _ => True)
+    (ends : ∀ a b, alike a b → claim (view a) (view b) ∧ ∀ c, alike b c → alike a c)
+    (respected : ∀ a b call, allowed call → alike a b →
+      Leaves (step a call) fun _ a => Leaves (step b call) fun _ b => alike a b)
+    (commute : ∀ self one other, allowed one → allowed other → alike self self →
+      Leaves (step self one) fun _ a => Leaves (step a other) fun _ a =>
+      Leaves (step self other) fun _ b => Leaves (step b one) fun _ b => alike a b) :
+    claim (Py.lastView trace) (Py.lastView again) := by
+  obtain ⟨made, ok, shown⟩ := Py.run_last ran
+  obtain ⟨_, rfl, reshown⟩ := Py.run_last reran
+  cases ok
+  rw [shown, reshown]
+  exact (ends _ _ (Py.stateAfter_perm (Py.shuffle_perm schedule calls) alike
+    (fun a b c ab => (ends a b ab).2 c) (fun call h a b => respected a b call (chosen call h))
+    (fun one h other k self => commute self one other (chosen one h) (chosen other k))
+    made start)).1
+
+/-- After the events `past`, these calls lead to a history and a view that meet `p`. -/
+def Leaves.after {_TYPES} (step : σ → κ → Py.Result ρ × σ) (view : σ → ν)
+    (p : List (Py.Event κ ρ ν) → ν → Prop) : List κ → List (Py.Event κ ρ ν) → σ → Prop
+  | [], past, self => p past (view self)
+  | call :: rest, past, self => Leaves (step self call) fun reply next =>
+    Leaves.after step view p rest (past ++ [⟨view self, call, reply, view next⟩]) next
+
+/-- A claim holds of one of some orders, if it holds of each. -/
+@[elab_as_elim]
+theorem Leaves.orders {_MACHINE}
+    {{claim : List (Py.Event κ ρ ν) → ν → Prop}} {{orders : List (List κ)}}
+    (ran : Py.run init step view calls = .ok trace) (among : calls ∈ orders)
+    (each : ∀ order ∈ orders, Py.Ensures init (Leaves.after step view claim order []) fun _ => True) :
+    claim (Py.events calls trace) (Py.lastView trace) := by
+  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  suffices ∀ past self, Leaves.after step view claim calls past self →
+      claim (past ++ Py.events calls (view self, Py.steps step view self calls))
+        (Py.lastView (view self, Py.steps step view self calls)) from
+    this [] made (Leaves.of_init (each calls among) ok)
+  clear ran among
+  induction calls with
+  | nil => exact fun past self holds => (List.append_nil past).symm ▸ holds
+  | cons call rest ih =>
+    intro past self holds
+    have later := ih _ _ holds
+    rwa [List.append_assoc] at later
+
+theorem Leaves.erased {{κ ν : Type}} [DecidableEq κ] (d : Py.Dict κ ν) (key : κ) :
+    (Py.Dict.erase d key).length ≤ d.length ∧
+      (key ∈ Py.Dict.keys d → (Py.Dict.erase d key).length < d.length) ∧
+      ∀ value ∈ Py.Dict.values (Py.Dict.erase d key), value ∈ Py.Dict.values d := by
+  unfold Py.Dict.erase
+  induction d <;> grind
+"""
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.]){re.escape(name)}\b", text))
+
+
+def with_lemmas(proofs: str, script: str) -> str:
+    """`proofs` with the lemmas that the script needs, above its first declaration."""
+    needed: list[Block] = []
+    for lemma in reversed(blocks_of(_LEMMAS)):
+        if any(_mentions(text, lemma.name) for text in (script, *(each.text for each in needed))):
+            needed.insert(0, lemma)
+    for lemma in (each for each in needed if block_named(proofs, each.name) is None):
+        blocks = blocks_of(proofs)
+        others = (at for at, b in enumerate(blocks) if b.name and b.name.split(".")[0] != "Leaves")
+        if (at := next(others, None)) is None:
+            proofs = with_blocks(proofs, [lemma.text.strip()])
+        else:
+            texts = [each.text for each in blocks]
+            proofs = "".join([*texts[:at], f"{lemma.text.strip()}\n\n", *texts[at:]])
+    return proofs

@@ -1,0 +1,126 @@
+"""The proofs that automation tries for a claim about a class, as Lean text."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pytest_leanproof.reprove.automation.invariants import Invariant
+from pytest_leanproof.reprove.automation.scripts import Goal, Plan, function_of
+from pytest_leanproof.reprove.automation.stateful.lemmas import with_lemmas
+
+Form = Literal["views", "events", "history", "shuffled", "orders"]
+_FORMS: dict[str, Form] = {
+    r"Py\.shuffle": "shuffled",
+    r"Py\.interleave": "orders",
+    r"∀ \S+ ∈ Py\.views": "views",
+    r"∀ \S+ ∈ Py\.events": "events",
+}
+_HISTORY = (
+    "List.filterMap_append, List.filterMap_cons, List.filterMap_nil, List.zipIdx_append,\n"
+    "  List.zipIdx_cons, List.zipIdx_nil, List.map_append, List.filter_append, List.append_nil"
+)
+_ORDERS = "Py.interleavings, Py.picks, List.flatten, List.length, List.flatMap_cons"
+
+
+def form_of(statement: str) -> Form:
+    return next((form for sign, form in _FORMS.items() if re.search(sign, statement)), "history")
+
+
+def premises_of(statement: str) -> list[str]:
+    """A name for each assumption that comes before the call of `f`."""
+    head = re.split(r"= \.ok \S+ →", statement.partition(": Prop :=")[2])[0]
+    names, depth, start = [], 0, 0
+    for sign in re.finditer(r'"(?:\\.|[^"\\])*"|[()→]', head):
+        depth += {"(": 1, ")": -1}.get(sign[0], 0)
+        if sign[0] == "→" and not depth:
+            names.append("chosen" if "(∀ call ∈ " in head[start : sign.start()] else "_")
+            start = sign.end()
+    return names
+
+
+@dataclass(frozen=True)
+class ClassGoal(Goal):
+    """Its first invariant is that of the object. Any others are for the loops of its methods."""
+
+    form: Form = "views"
+    premises: tuple[str, ...] = ()
+    can_raise: bool = False  # whether the model has `tryCall`
+    erases: bool = False
+
+    def beside(self, proofs: str, script: str) -> str:
+        return with_lemmas(proofs, script)
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        later = ["again", "reran"] * (self.form == "shuffled")
+        return (" ".join(["intro", *self.inputs, *self.premises, "trace", "ran", *later]),)
+
+    @property
+    def _unfolding(self) -> str:
+        names = [each for each in self.definitions[1:] if each not in ("model", "tryCall")]
+        return ", ".join(each for each in names if each not in self.tables)
+
+    def _paths(self, loops: Sequence[str]) -> str:
+        rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise]
+        if self.form in ("history", "orders"):
+            rules.append(_HISTORY)
+        tactics = [f"simp only [{', '.join(rules)}]", *reversed(loops)]
+        if len(tactics) == 1:
+            return f"py_paths using {tactics[0]}"
+        choices = "".join("\n  | " + each.replace("\n", "\n  ") for each in tactics)
+        return f"py_paths using first{choices}"
+
+    def at_once(self) -> str | None:
+        return None
+
+    def direct(self) -> Plan:
+        return self.by_invariants([])
+
+    def by_invariants(self, invariants: Sequence[Invariant], *, numbered: bool = False) -> Plan:
+        numbers = itertools.count() if numbered else None
+        functions = [function_of(each, numbers) for each in invariants]
+        loops = [f"{each.tactic} {f}" for each, f in zip(invariants, functions, strict=True)][1:]
+        chosen = "chosen" if "chosen" in self.premises else "(fun _ _ => trivial)"
+        if self.form == "orders":
+            steps = [
+                "refine Leaves.orders ran (Py.interleave_mem _ _) ?_",
+                f"simp [-Py.ensures_ok, {_ORDERS}]",
+                "simp only [Leaves.after]",
+            ]
+        elif self.form == "shuffled":
+            alike = functions[0] if functions else "(fun a b => a = b)"
+            steps = [
+                f"refine Leaves.shuffled ran {chosen} reran {alike} ?_ ?_ ?respected ?commute",
+                "case' respected => intro a b call; cases call",
+                "case' commute => intro self one other; cases one <;> cases other",
+            ]
+        else:
+            past = "past " * (self.form == "history")
+            also = functions[0] if functions else f"(fun _ {'_ ' * bool(past)}_ => True)"
+            steps = [
+                f"refine Leaves.{self.form} ran {chosen} {also} ?_ ?kept",
+                f"case' kept => intro {past}self call; cases call",
+            ]
+        steps += [
+            f"all_goals simp only [{self._unfolding}, false_implies, implies_true]",
+            f"all_goals {self._paths(loops)}",
+        ]
+        hints = [f"{each}.eq_def" for each in self.tables]
+        hints += ["usr Leaves.erased"] * self.erases
+        return Plan((*self.opening, *steps), hints=tuple(hints))
+
+    def other_plans(self) -> Iterator[Plan]:
+        return iter(())
+
+
+def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) -> ClassGoal:
+    return ClassGoal(
+        **vars(dataclasses.replace(goal, inputs=tuple(inputs))),
+        form=form_of(statement),
+        premises=tuple(premises_of(statement)),
+        can_raise="def tryCall " in model,
+        erases="Py.Dict.erase" in model,
+    )
