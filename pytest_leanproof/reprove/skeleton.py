@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from pytest_leanproof.checker.names import comment_text, dotted, identifier
 from pytest_leanproof.differential.signature import Signature
+from pytest_leanproof.differential.stateful.script import StatefulSignature
 from pytest_leanproof.differential.types.records import Declared, EnumType, RecordType
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
+from pytest_leanproof.reprove.translate.stateful.state import state_name
 from pytest_leanproof.store.folder import Folder, Texts
 
 _IMPORTS = {"spec": None, "model": "Spec", "proofs": "Model"}
@@ -94,6 +96,43 @@ def with_blocks(text: str, blocks: list[str]) -> str:
     return "\n\n".join([text[:cut].rstrip("\n"), *blocks, text[cut:]]) if blocks else text
 
 
+def model_stubs(signature: Signature) -> list[str]:
+    if not isinstance(signature, StatefulSignature):
+        binders = signature.lean_binders()
+        return [f"def model : Sig :={f' fun {binders} =>' * bool(binders)}\n  sorry"]
+    state, call, trace = state_name(signature), signature.calls.call, signature.trace
+    given = [(identifier(p.name), p.type.lean()) for p in signature.made_with.parameters]
+    names = " ".join(name for name, _ in given)
+    arms = (
+        f"\n  | .{' '.join(map(identifier, [label, *(name for name, _ in fields)]))} => sorry"
+        for label, fields in call.constructors()
+    )
+    return [
+        f"structure {state} where\n  -- A field for each thing that the object remembers.",
+        f"def init{''.join(f' ({n} : {t})' for n, t in given)} : Py.Result {state} :=\n  sorry",
+        "/-- What a call returns or raises, and the state that it leaves. -/\n"
+        f"def step (self : {state}) : {call.lean()} → Py.Result {trace.reply.lean()} × {state}"
+        + "".join(arms),
+        f"def view (self : {state}) : {trace.view.lean()} :=\n  sorry",
+        f"def model : Sig := {f'fun {names} => Py.run (init {names})' if names else 'Py.run init'}"
+        " step view",
+    ]
+
+
+def _stub_of(signature: Signature) -> str:
+    """The body of a statement that is still to be written."""
+    if not isinstance(signature, StatefulSignature):
+        return "sorry"
+    inputs, calls = signature.lean_binders(), identifier(signature.parameters[-1].name)
+    lines = (
+        f"∀ {inputs} trace, f {inputs} = .ok trace → one of:",
+        "  ∀ self ∈ Py.views trace, …",
+        f"  ∀ e ∈ Py.events {calls} trace, … e.before, e.call, e.reply, e.after …",
+        f"  … Py.events {calls} trace … Py.lastView trace …",
+    )
+    return "".join(f"-- {line}\n  " for line in lines) + "sorry"
+
+
 def with_skeleton(evidence: Evidence) -> Texts:
     """Adds what is missing, and leaves all that is there."""
     assert evidence.signature
@@ -101,8 +140,6 @@ def with_skeleton(evidence: Evidence) -> Texts:
     signature = evidence.signature
     if texts.spec is None:
         signature = signature.changing(evidence.changed_arguments)
-    binders = signature.lean_binders()
-    stub = f"def model : Sig := {f'fun {binders} =>' * bool(binders)}\n  sorry".replace(" \n", "\n")
     spec = texts.spec or lean_file(folder, "spec", signature_blocks(signature))
     proofs = texts.proofs or lean_file(folder, "proofs", [])
 
@@ -120,7 +157,8 @@ def with_skeleton(evidence: Evidence) -> Texts:
     ]
     return dataclasses.replace(
         texts,
-        spec=with_blocks(spec, list(map(statement_block, unstated))),
-        model=texts.model or lean_file(folder, "model", [stub], model_heading(evidence)),
+        spec=with_blocks(spec, [statement_block(c, _stub_of(signature)) for c in unstated]),
+        model=texts.model
+        or lean_file(folder, "model", model_stubs(signature), model_heading(evidence)),
         proofs=with_blocks(proofs, list(map(theorem_block, unproved))),
     )

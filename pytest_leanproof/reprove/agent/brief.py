@@ -12,7 +12,9 @@ from pytest_leanproof.reprove.agent.checks import CLIMBING, standing_approval
 from pytest_leanproof.reprove.agent.prompts import cut, fenced, prompt
 from pytest_leanproof.reprove.agent.scratch import Files
 from pytest_leanproof.reprove.agent.workbench import Workbench
+from pytest_leanproof.source.classes import strings_in
 from pytest_leanproof.source.fingerprint import Reach, source_of
+from pytest_leanproof.source.foreign import source_texts
 from pytest_leanproof.source.module import Function, Unit
 from pytest_leanproof.store.folder import Texts
 
@@ -56,16 +58,13 @@ def _shown(unit: Unit) -> str:
 
 def references(evidence: Evidence, source: str) -> Files:
     """The files that an agent may read, beside those that it works on."""
-    package, proofs = lean_package(), evidence.folder.proofs
+    package = lean_package()
     library = sorted(Path(package, "LeanProof").rglob("*.lean"))
     return {
         SOURCE: source,
         **{p.relative_to(package).as_posix(): p.read_text(encoding="utf-8") for p in library},
-        **{
-            f"imported/{path.relative_to(proofs).as_posix()}": text
-            for path, text in evidence.loaded.imported.items()
-            if text is not None
-        },
+        **_imported(evidence),
+        **{f"program/{name}": text for name, text in _programs(evidence).items()},
     }
 
 
@@ -76,6 +75,7 @@ def brief(job: str, evidence: Evidence, source: str, files: Files) -> str:
         *(prompt(each) for each in CLIMBING[CLIMBING.index(job) :]),
         f"## The Python\n\n{fenced(cut(source, _LONGEST_PART), 'python')}",
     ]
+    sections += _about_its_kind(evidence)
     if edits := _edits(evidence):
         sections.append(f"## What changed since it was pinned\n\n{fenced(edits, 'diff')}")
     claims = (_claim_line(evidence, claim) for claim in evidence.claims.values())
@@ -83,6 +83,30 @@ def brief(job: str, evidence: Evidence, source: str, files: Files) -> str:
     if evidence.signature and evidence.signature.parameters:
         sections.append(f"Code and model are compared on: {evidence.signature.domain()}")
     return "\n\n".join([*sections, shown_files(files), prompt("lean")])
+
+
+def _about_its_kind(evidence: Evidence) -> Iterator[str]:
+    """What a class, a command or a contract needs beyond a plain function."""
+    if evidence.declaration.is_class:
+        yield prompt("class")
+    if programs := _programs(evidence):
+        yield from (prompt("command"), shown_files(programs))
+    if any("using" in claim.arguments for claim in evidence.declaration.claims):
+        models = _imported(evidence)
+        yield "\n\n".join(filter(None, (prompt("contract"), shown_files(models))))
+
+
+def _programs(evidence: Evidence) -> Files:
+    patterns = evidence.declaration.option("sources")
+    return source_texts(evidence.folder.project, strings_in(patterns) if patterns else ())
+
+
+def _imported(evidence: Evidence) -> Files:
+    return {
+        f"imported/{path.relative_to(evidence.folder.proofs).as_posix()}": text
+        for path, text in evidence.loaded.imported.items()
+        if text is not None
+    }
 
 
 def shown_files(files: Files) -> str:

@@ -19,6 +19,14 @@ from pytest_leanproof.store.folder import Texts
 
 _MARK = "-- Translated by `pytest --reprove`, which keeps it current unless you edit it ({})."
 _MARKED = re.compile(re.escape(_MARK).replace(r"\{\}", r"(\w+)") + "\n")
+_STUB = re.compile(
+    r"""(?mx) ^(
+        def\ model\ :\ Sig\ :=(\ fun\ .*\ =>)?(\s*sorry|\ Py\.run\ .*\ step\ view)
+      | def\ (init|view)\ .*:=\s*sorry
+      | def\ step\ .*(\s+\|\ .*=>\ sorry)+
+      | structure\ State_*\ where(\s+--.*)?
+    )\s*\Z"""
+)
 
 
 def _fingerprint(model: str) -> str:
@@ -38,10 +46,7 @@ def is_translated(model: str | None) -> bool:
 
 def _is_missing(model: str | None) -> bool:
     """No file, or only the stub."""
-    declared = [each.text for each in blocks_of(model or "") if each.name]
-    return all(
-        re.search(r"def model : Sig :=( fun .* =>)?\s*sorry\s*\Z", each) for each in declared
-    )
+    return all(_STUB.search(each.text) for each in blocks_of(model or "") if each.name)
 
 
 def _model_text(job: Job, model: TranslatedModel) -> str:

@@ -1,6 +1,7 @@
 """Finds the syntax tree of a live function."""
 
 import ast
+import copy
 import functools
 import linecache
 import tokenize
@@ -53,8 +54,31 @@ def _functions(text: str) -> list[FunctionNode]:
             tree = ast.parse(text)
         except SyntaxError:
             return []
+    for node in ast.walk(tree):
+        _without_unpacking(node)
     nodes = (_as_plain(n) if isinstance(n, ast.AsyncFunctionDef) else n for n in ast.walk(tree))
     return [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+
+
+def _without_unpacking(node: ast.AST) -> None:
+    """`*xs for ...` is one more clause, over `xs`. `**d for ...` is one over its items."""
+    place: ast.expr
+    match node:
+        case ast.DictComp(key=place, value=None):
+            node.key, node.value = ast.Name("key__"), ast.Name("value__")
+            target: ast.expr = ast.Tuple([node.key, node.value])
+            items: ast.expr = ast.Call(ast.Attribute(place, "items"), [], [])
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() if type(node.elt) is ast.Starred:
+            place = items = node.elt.value
+            target = node.elt = ast.Name("item__")
+        case _:
+            return
+    stored = copy.deepcopy(target)
+    for root, context in ((stored, ast.Store()), (target, ast.Load()), (items, ast.Load())):
+        for each in ast.walk(root):
+            if isinstance(each, ast.expr) and not hasattr(each, "lineno"):
+                vars(ast.copy_location(each, place))["ctx"] = context
+    node.generators.append(ast.comprehension(stored, items, [], 0))
 
 
 def _as_plain(node: ast.AsyncFunctionDef) -> ast.FunctionDef:

@@ -3,7 +3,9 @@
 import ast
 import builtins
 import dataclasses
+import types
 from collections import abc
+from typing import Any
 
 from pytest_leanproof.reprove.translate.context import EXPRESSIONS, Context
 from pytest_leanproof.reprove.translate.frames import VALUE
@@ -68,8 +70,18 @@ def _global(cx: Context, name: str) -> object:
             raise Declined(f"{name}, which is not assigned yet") from None
     for scope in (function.__globals__, vars(builtins)):
         if name in scope:
-            return scope[name]
+            return resolved(scope[name])
     raise Declined(f"{name}, which is not defined")
+
+
+def resolved(value: Any) -> object:
+    """What a global stands for. That of a `lazy import` is a placeholder until it is first read."""
+    if type(value) is not getattr(types, "LazyImportType", None):
+        return value
+    try:
+        return value.resolve()
+    except Exception:
+        raise Declined("a lazy import that fails") from None
 
 
 def named_constant(cx: Context, name: str, value: object) -> Static:

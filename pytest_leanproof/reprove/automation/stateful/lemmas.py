@@ -6,8 +6,8 @@ from pytest_leanproof.reprove.automation.blocks import Block, block_named, block
 from pytest_leanproof.reprove.skeleton import with_blocks
 
 _TYPES = "{σ κ ρ ν : Type}"
-_MACHINE = f"""{_TYPES} {{init : Py.Result σ}}
-    {{step : σ → κ → Py.Result ρ × σ}} {{view : σ → ν}} {{calls : List κ}} {{trace : Py.Trace ρ ν}}"""
+_MACHINE = f"""{_TYPES} {{init : Py.Result σ}} {{step : σ → κ → Py.Result ρ × σ}}
+    {{view : σ → ν}} {{calls : List κ}} {{trace : Py.Trace ρ ν}}"""
 _RAN = """(ran : Py.run init step view calls = .ok trace)
     {allowed : κ → Prop} (chosen : ∀ call ∈ calls, allowed call)"""
 
@@ -135,7 +135,8 @@ def Leaves.after {_TYPES} (step : σ → κ → Py.Result ρ × σ) (view : σ �
 theorem Leaves.orders {_MACHINE}
     {{claim : List (Py.Event κ ρ ν) → ν → Prop}} {{orders : List (List κ)}}
     (ran : Py.run init step view calls = .ok trace) (among : calls ∈ orders)
-    (each : ∀ order ∈ orders, Py.Ensures init (Leaves.after step view claim order []) fun _ => True) :
+    (each : ∀ order ∈ orders,
+      Py.Ensures init (Leaves.after step view claim order []) fun _ => True) :
     claim (Py.events calls trace) (Py.lastView trace) := by
   obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
   suffices ∀ past self, Leaves.after step view claim calls past self →

@@ -18,9 +18,7 @@ def candidates(
 ) -> Iterator[str]:
     """The likeliest to be of use come first. Each key is an expression."""
     yield from (f"{name} >= {value}" for name, value in least.items())
-    numbers, bounds = (
-        dict(itertools.islice(_numbers(e), _MOST_NUMBERS)) for e in (changing, fixed)
-    )
+    numbers, bounds = _numbers(changing), _numbers(fixed)
     for a, b in [*itertools.combinations(numbers, 2), *itertools.product(numbers, bounds)]:
         yield from (f"{a} {relation} {b}" for relation in _BETWEEN_NUMBERS)
     groups = dict(_groups({**histories, **changing}))
@@ -47,10 +45,10 @@ def candidates(
             yield f"{a} + {b} == {total}"
 
 
-def _numbers(variables: Mapping[str, Kind]) -> Iterator[tuple[str, None]]:
-    for name, kind in variables.items():
-        if kind == INT or kind.name in (*COLLECTIONS, "str", "bytes"):
-            yield (name if kind == INT else f"len({name})"), None
+def _numbers(variables: Mapping[str, Kind]) -> list[str]:
+    sized = (*COLLECTIONS, "str", "bytes")
+    found = [(name, kind) for name, kind in variables.items() if kind == INT or kind.name in sized]
+    return [name if kind == INT else f"len({name})" for name, kind in found[:_MOST_NUMBERS]]
 
 
 def _groups(variables: Mapping[str, Kind]) -> Iterator[tuple[str, Kind]]:

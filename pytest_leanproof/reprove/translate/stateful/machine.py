@@ -70,7 +70,7 @@ def translate_class(driver: Driver) -> Machine:
             raise Declined(f"{opaque.name}, an opaque value")
         if driver.signature.making.manages:
             raise Declined("a factory that yields")
-        state = State([each.name for each in driver.signature.declared()])
+        state = State(driver.signature)
         for _ in range(_MAX_PASSES):
             known = dict(state.fields)
             try:

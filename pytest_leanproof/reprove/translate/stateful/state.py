@@ -2,9 +2,9 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Collection
 
 from pytest_leanproof.checker.names import KEYWORDS
+from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types.records import RecordType
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.context import Context
@@ -30,6 +30,13 @@ NOW = "the now"
 _TAKEN = KEYWORDS | {"mk", "rec", "recOn", "casesOn", "noConfusion", "ctorIdx"}
 
 
+def state_name(signature: Signature) -> str:
+    name, taken = "State", [each.name for each in signature.declared()]
+    while name in taken:
+        name += "_"
+    return name
+
+
 @dataclasses.dataclass(frozen=True)
 class Field:
     """`sharing` says what of it another attribute, or a constant, may hold too."""
@@ -43,10 +50,8 @@ class Field:
 class State:
     """`fixed` has the attributes that are no data and never change, such as a lock or a clock."""
 
-    def __init__(self, taken: Collection[str]) -> None:
-        self.name = "State"
-        while self.name in taken:
-            self.name += "_"
+    def __init__(self, signature: Signature) -> None:
+        self.name = state_name(signature)
         self.kind = Kind("record", object, declared=RecordType(object, self.name))
         self.fields: dict[str, Field] = {}
         self.fixed: dict[str, Value] = {}

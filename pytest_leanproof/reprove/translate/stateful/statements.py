@@ -26,6 +26,7 @@ from pytest_leanproof.reprove.translate.stateful.machine import OWN_NAMES, has_w
 from pytest_leanproof.reprove.translate.text import after, indent, listed, scoped
 from pytest_leanproof.reprove.translate.tree import by_name, exception_code
 from pytest_leanproof.reprove.translate.values import ATOM, OR, Static, Term, Value
+from pytest_leanproof.reprove.translate.variables import resolved
 
 Scope = Mapping[str, Value]
 # What statements and their proofs call things. No input gets one of these names.
@@ -108,7 +109,7 @@ def attributes_in(functions: Iterable[Callable[..., object] | None]) -> set[str]
         if code not in seen:
             seen.add(code)
             waiting += [(each, scope) for each in code.co_consts if isinstance(each, CodeType)]
-            named = (scope.get(name) for name in code.co_names)
+            named = (resolved(scope.get(name)) for name in code.co_names)
             waiting += [(f.__code__, f.__globals__) for f in named if isinstance(f, FunctionType)]
     return {name for code in seen for name in code.co_names}
 
