@@ -486,3 +486,30 @@ class Groups:
         self._members[group].append(member)
         self.size += 1
         return len(self._members[group])
+
+
+@proves("any_order", lambda one, other: one.tags == other.tags, permuting=["add"])
+class Tags:
+    def __init__(self) -> None:
+        self.tags: set[str] = set()
+
+    def add(self, tag: str) -> None:
+        self.tags.add(tag)
+
+
+@proves("at_most_the_limit", lambda self, limit: len(self._calls) <= limit, view=["_calls"])
+class RateLimiter:
+    def __init__(self, limit: int, window: int, clock: Callable[[], int]) -> None:
+        if limit < 1 or window < 1:
+            raise ValueError
+        self._limit, self._window, self._clock = limit, window, clock
+        self._calls: deque[int] = deque()
+
+    def allow(self) -> bool:
+        now = self._clock()
+        while self._calls and self._calls[0] <= now - self._window:
+            self._calls.popleft()
+        if len(self._calls) >= self._limit:
+            return False
+        self._calls.append(now)
+        return True

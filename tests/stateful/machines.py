@@ -3,7 +3,7 @@
 import importlib.util
 import inspect
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -17,6 +17,9 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.recording import Recorder, options_of
 from pytest_leanproof.differential.worker.stateful.reading import read_class
 from pytest_leanproof.differential.worker.target import _read_rule
+from pytest_leanproof.reprove.automation.proving import _goal
+from pytest_leanproof.reprove.automation.search import Search
+from pytest_leanproof.reprove.automation.stateful.guesses import of_object
 from pytest_leanproof.reprove.automation.truth import disagreement, sample_rows
 from pytest_leanproof.reprove.skeleton import (
     declaration_blocks,
@@ -130,3 +133,18 @@ class Sample:
         if not statement.decides:
             return f"it cannot be evaluated: {statement.obstacle}"
         return disagreement(checker, name, sample_rows(self.caller, self.claims[name], Constants()))
+
+    def search(self, checker, name):
+        """As `pytest --reprove` sets it up, for files that are loaded."""
+        texts = replace(self.texts, proofs=lean_file(FOLDER, "proofs", []))
+        evidence = SimpleNamespace(
+            signature=self.driver.signature, texts=texts, loaded=self.loaded, folder=FOLDER
+        )
+        claim = SimpleNamespace(
+            name=name, statement=self.loaded.statements[name], info=self.claims[name].info
+        )
+        return Search(checker, FOLDER, texts, name, _goal(evidence, claim))
+
+    def invariants(self, name):
+        claims = self.claims
+        return of_object(self.caller, claims[name], claims.values(), Constants(), self.texts.model)

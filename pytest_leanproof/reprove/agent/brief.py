@@ -97,8 +97,7 @@ def _about_its_kind(evidence: Evidence) -> Iterator[str]:
 
 
 def _programs(evidence: Evidence) -> Files:
-    patterns = evidence.declaration.option("sources")
-    return source_texts(evidence.folder.project, strings_in(patterns) if patterns else ())
+    return source_texts(evidence.folder.project, strings_in(evidence.declaration.option("sources")))
 
 
 def _imported(evidence: Evidence) -> Files:

@@ -14,6 +14,7 @@ from pytest_leanproof.reprove.translate.conditions import (
     operand,
     relation,
     short_circuit,
+    truthy,
 )
 from pytest_leanproof.reprove.translate.context import EXPRESSIONS, Context
 from pytest_leanproof.reprove.translate.folding import fold
@@ -34,6 +35,7 @@ from pytest_leanproof.reprove.translate.narrowing import (
     is_union,
     not_none,
 )
+from pytest_leanproof.reprove.translate.objects import followed
 from pytest_leanproof.reprove.translate.records import enum_value
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.values import (
@@ -246,6 +248,8 @@ def subset(a: Term, b: Term) -> Term:
 
 
 def contains(cx: Context, container: Value, item: Value) -> Value:
+    if owner := followed(container):
+        return truthy(cx, owner.special(cx, "__contains__", item))
     container = not_none(cx, container)
     if (folded := fold(cx, operator.contains, [container, item])) is not None:
         return folded

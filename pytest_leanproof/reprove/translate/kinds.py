@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import sys
 from collections import abc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -86,7 +87,7 @@ class Kind:
         if self.name == "record":
             frozen = dataclasses.is_dataclass(self.cls) and vars(self.cls)[_OPTIONS].frozen
             return not frozen and not issubclass(self.cls, tuple)
-        return self.name in COLLECTIONS and self.cls not in (tuple, frozenset, range)
+        return self.name in COLLECTIONS and self.cls not in (tuple, frozenset, range, *FROZEN_DICT)
 
     @property
     def is_mutable(self) -> bool:
@@ -115,6 +116,8 @@ class Tupled(RecordType):
 
 _OPTIONS = "__dataclass_params__"
 COLLECTIONS = ("list", "dict", "set")
+# Empty before Python 3.15.
+FROZEN_DICT: tuple[type, ...] = (frozendict,) if sys.version_info >= (3, 15) else ()  # noqa: F821
 _LEAN = {
     "int": "Int",
     "bool": "Bool",

@@ -60,7 +60,16 @@ def _literal(value: Any, kind_of_class: Callable[[type], Kind]) -> Term:
         return Term(string_literal(value), kinds.CHAR if len(value) == 1 else kinds.STR, ATOM)
     if cls is bytes and len(value) <= MAX_CONSTANT_ITEMS:
         return Term(listed(map(str, value)), kinds.BYTES, ATOM, needs_type=True)
-    if cls in (list, tuple, set, frozenset, dict, range, collections.OrderedDict):
+    if cls in (
+        list,
+        tuple,
+        set,
+        frozenset,
+        dict,
+        range,
+        collections.OrderedDict,
+        *kinds.FROZEN_DICT,
+    ):
         return _collection(value, kind_of_class)
     if not (isinstance(value, enum.Enum | tuple) or dataclasses.is_dataclass(cls)):
         _no_classes(cls)
@@ -83,7 +92,7 @@ def _collection(value: Any, kind_of_class: Callable[[type], Kind]) -> Term:
     cls = type(value)
     if len(value[: MAX_CONSTANT_ITEMS + 1] if cls is range else value) > MAX_CONSTANT_ITEMS:
         raise Declined(f"a constant of over {MAX_CONSTANT_ITEMS} items")
-    is_dict = isinstance(value, dict)
+    is_dict = isinstance(value, (dict, *kinds.FROZEN_DICT))
     items = [_literal(item, kind_of_class) for item in (value.items() if is_dict else value)]
     if is_dict:
         pair = kinds.common((item.kind for item in items), "items")

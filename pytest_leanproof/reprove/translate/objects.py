@@ -28,6 +28,9 @@ class Followed(ABC):
 
     cls: type
 
+    def __init__(self, cls: type) -> None:
+        self.cls, self.__qualname__ = cls, f"the {cls.__name__} itself"
+
     @abstractmethod
     def attribute(self, cx: Context, name: str) -> Value: ...
 
@@ -37,6 +40,10 @@ class Followed(ABC):
 
     def assign(self, cx: Context, name: str, value: Value) -> None:
         raise Declined(f"assignment to an attribute of {self.cls.__name__}")
+
+    def special(self, cx: Context, name: str, *arguments: Value) -> Value:
+        """What a method such as `__len__` gives."""
+        raise Declined(f"{name} of {self.cls.__name__}")
 
     def __bool__(self) -> bool:
         """Having this makes the translator decline to test the object's truth."""

@@ -183,7 +183,7 @@ def with_item(cx: Context, whole: Term, index: Value, value: Value) -> Term:
             inner = coerce(value, kind.fields()[name].item)
             value = Term(f"some {inner.argument}", kind.fields()[name], sharing=inner.sharing)
         return with_fields(whole, {name: value})
-    if kind.name == "dict":
+    if kind.name == "dict" and kind.can_change:
         whole, key = searched(whole, index)
         whole, item = holding_also(whole, value)
         code = f"Py.Dict.set {whole.typed} {key.argument} {item.argument}"

@@ -278,12 +278,6 @@ def _dict(cx: Context, source: Value = NOTHING, /, **keywords: Value) -> Value:
     return updated(found, pairs).made_from(found, pairs)
 
 
-@FUNCTIONS(collections.OrderedDict)
-def _ordered_dict(cx: Context, source: Value = NOTHING, /) -> Value:
-    found = term_of(_dict(cx, source))
-    return found.retyped(kinds.Kind("dict", collections.OrderedDict, found.kind.of))
-
-
 @FUNCTIONS(dict.fromkeys)
 def _fromkeys(cx: Context, keys: Value, value: Value = _NONE, /) -> Value:
     items, filler = items_of(cx, keys, drain=True), term_of(value)

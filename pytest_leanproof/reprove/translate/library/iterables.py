@@ -60,7 +60,7 @@ def _len(cx: Context, value: Value, /) -> Value:
     if isinstance(value, Items):
         return static(len(value.items))
     if owner := followed(value):
-        return _own_length(cx, call(cx, owner.attribute(cx, "__len__"), []))
+        return _own_length(cx, owner.special(cx, "__len__"))
     if (parts := parts_of(value)) is not None:
         return static(len(parts))
     if (folded := fold(cx, len, [value])) is not None:

@@ -1,11 +1,14 @@
-"""The methods of `dict` and `OrderedDict` that are about the order of the items."""
+"""The other classes of dict, and the methods that are about the order of the items."""
 
 import collections
+from collections.abc import Callable
 
 from pytest_leanproof.reprove.translate.comparisons import searched
+from pytest_leanproof.reprove.translate.comprehensions import NOTHING
 from pytest_leanproof.reprove.translate.conditions import TRUE
-from pytest_leanproof.reprove.translate.context import MUTATORS, Context
-from pytest_leanproof.reprove.translate.literals import static
+from pytest_leanproof.reprove.translate.context import FUNCTIONS, MUTATORS, Context
+from pytest_leanproof.reprove.translate.kinds import FROZEN_DICT, Kind
+from pytest_leanproof.reprove.translate.literals import static, term_of
 from pytest_leanproof.reprove.translate.narrowing import known
 from pytest_leanproof.reprove.translate.places import Place
 from pytest_leanproof.reprove.translate.refusal import Declined
@@ -36,3 +39,14 @@ def _move_to_end(cx: Context, place: Place, /, key: Value, last: Value = TRUE) -
     parts = [f"Py.Dict.erase {both}", f"[({sought.code}, {value.code})]"]
     place.put(cx, Term(" ++ ".join(parts if known(last, "last") else parts[::-1]), whole.kind, SUM))
     return static(None)
+
+
+def _dict_of_class(cls: type) -> Callable[..., Value]:
+    def make(cx: Context, source: Value = NOTHING, /, **keywords: Value) -> Value:
+        found = term_of(FUNCTIONS[dict](cx, source, **keywords))
+        return found.retyped(Kind("dict", cls, found.kind.of))
+
+    return make
+
+
+FUNCTIONS.update({cls: _dict_of_class(cls) for cls in (collections.OrderedDict, *FROZEN_DICT)})

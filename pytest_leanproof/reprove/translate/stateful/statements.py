@@ -69,7 +69,8 @@ class History(Followed):
     """`events` is Lean's list of them. Of each, it keeps only the fields that are `wanted`."""
 
     def __init__(self, driver: Driver, events: str, wanted: Iterable[str]) -> None:
-        self.cls, self.driver, self.events, self.wanted = History, driver, events, set(wanted)
+        super().__init__(History)
+        self.driver, self.events, self.wanted = driver, events, set(wanted)
         self._types: dict[str, Tupled] = {}
 
     def attribute(self, cx: Context, name: str) -> Value:

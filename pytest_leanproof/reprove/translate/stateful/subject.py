@@ -25,7 +25,8 @@ class Subject(Followed):
     """`bases` are where a name is looked up. What `super()` gives has fewer."""
 
     def __init__(self, cls: Any, bases: Sequence[type] | None = None) -> None:
-        self.cls, self.bases = cls, cls.__mro__ if bases is None else bases
+        super().__init__(cls)
+        self.bases = cls.__mro__ if bases is None else bases
         self.is_super = bases is not None
         self.is_being_made = False
 
@@ -57,6 +58,11 @@ class Subject(Followed):
             raise Declined(f"{name}, a {type(member).__name__}")
         return named_constant(cx, name, member)
 
+    def special(self, cx: Context, name: str, *arguments: Value) -> Value:
+        if self.is_super or not inspect.isfunction(method := self.member(name)):
+            return super().special(cx, name)
+        return call(cx, Static(method), [self.itself(cx), *arguments])
+
     def itself(self, cx: Context) -> Static:
         found = cx.env[_ITSELF]
         assert isinstance(found, Static)
@@ -70,7 +76,7 @@ class Subject(Followed):
             return
         if hasattr(member, "__set__") and not isinstance(member, types.MemberDescriptorType):
             raise Declined(f"assignment to {name}, a {type(member).__name__}")
-        if self.is_super or self.cls.__setattr__ is not object.__setattr__:
+        if self.is_super or self.member("__setattr__") is not object.__setattr__:
             raise Declined(f"assignment to an attribute of {self.cls.__name__}")
         if not self.is_being_made and attribute_key(name) not in cx.env:
             raise Declined(f"the attribute {name}, which is not set when the object is made")
