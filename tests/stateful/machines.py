@@ -20,9 +20,9 @@ from pytest_leanproof.differential.worker.target import _read_rule
 from pytest_leanproof.reprove.automation.proving import _goal
 from pytest_leanproof.reprove.automation.search import Search
 from pytest_leanproof.reprove.automation.stateful.guesses import of_object
+from pytest_leanproof.reprove.automation.translation import model_blocks
 from pytest_leanproof.reprove.automation.truth import disagreement, sample_rows
 from pytest_leanproof.reprove.skeleton import (
-    declaration_blocks,
     lean_file,
     signature_blocks,
     statement_block,
@@ -93,9 +93,7 @@ class Sample:
         return lean_file(FOLDER, "spec", [*signature_blocks(self.driver.signature), *statements])
 
     def model(self):
-        model = translate_class(self.driver).model
-        blocks = [*declaration_blocks(model.types), *(h.text for h in model.helpers), model.text]
-        return lean_file(FOLDER, "model", blocks)
+        return lean_file(FOLDER, "model", model_blocks(translate_class(self.driver)[0].model))
 
     def load(self, checker):
         self.texts = Texts(self.spec(), self.model())

@@ -20,7 +20,7 @@ from pytest_leanproof.reprove.automation.invariants import Invariant, parameter_
 from pytest_leanproof.reprove.automation.partners import imported_models
 from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN, Goal
 from pytest_leanproof.reprove.automation.search import Search
-from pytest_leanproof.reprove.automation.stateful.scripts import ClassGoal, class_goal
+from pytest_leanproof.reprove.automation.stateful.scripts import ATTEMPT, ClassGoal, class_goal
 from pytest_leanproof.reprove.automation.stating import real_code
 from pytest_leanproof.reprove.automation.translation import invariants_of
 from pytest_leanproof.reprove.job import Job
@@ -34,8 +34,8 @@ _TABLE = re.compile(r"^def \S+ : \S+ → .*\n +\| \.", re.MULTILINE)
 
 def is_placeholder(block: Block) -> bool:
     """A stub, or the attempt that automation left: nothing that a person would miss."""
-    of_class = r"refine Leaves\.\w+ ran .*(\s+(case'|simp|all_goals (simp|py_paths)|List\.).*)+"
-    attempt = rf"(intro|unfold) .*\s+(simp only .*\s+py_paths|{of_class})\s+{LEFT_OPEN}( \[.*)?"
+    paths = rf"(simp only .*\s+py_paths|{ATTEMPT})"
+    attempt = rf"(intro|unfold) .*\s+{paths}\s+{LEFT_OPEN}( \[.*)?"
     return bool(re.search(rf"model := by\s+(sorry|{attempt})\s*\Z", block.text))
 
 

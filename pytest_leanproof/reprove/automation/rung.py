@@ -79,12 +79,13 @@ def translate_and_prove(job: Job) -> None:
     if fresh is None or not is_ours:
         _improve(job, stated, derived)
     if fresh and (is_ours or not _is_complete(job.evidence)):
-        _replace_model(
-            job,
-            dataclasses.replace(job.evidence.texts, spec=spec, model=fresh.model),
-            derived,
-            is_ours=is_ours,
-        )
+        assert model
+        texts = dataclasses.replace(job.evidence.texts, spec=spec, model=fresh.model)
+        evidence = _examined(job, texts)
+        if model.fallback and not _agrees(evidence):
+            second = _model_text(job, dataclasses.replace(model, blocks=model.fallback))
+            evidence = _examined(job, dataclasses.replace(texts, model=second))
+        _replace_model(job, evidence, derived, is_ours=is_ours)
     if job.evidence.texts.spec is None:
         _improve(job, stated, derived)
 
@@ -133,8 +134,8 @@ def _improve(job: Job, texts: Texts, derived: list[str]) -> None:
     _save(job, evidence, derived, gained)
 
 
-def _replace_model(job: Job, texts: Texts, derived: list[str], *, is_ours: bool) -> None:
-    before, evidence = job.evidence, _examined(job, texts)
+def _replace_model(job: Job, evidence: Evidence, derived: list[str], *, is_ours: bool) -> None:
+    before = job.evidence
     if not _agrees(evidence):
         problems = (
             each
@@ -154,7 +155,7 @@ def _replace_model(job: Job, texts: Texts, derived: list[str], *, is_ours: bool)
         and is_approved(before, before.claims[name])
     ]
     if not lost and (is_ours or _is_complete(evidence)):
-        is_new = texts.model != before.texts.model
+        is_new = evidence.texts.model != before.texts.model
         _save(
             job,
             evidence,

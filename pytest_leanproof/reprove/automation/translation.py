@@ -14,7 +14,7 @@ from pytest_leanproof.reprove.automation.stateful.guesses import of_object
 from pytest_leanproof.reprove.automation.truth import Row, sample_rows
 from pytest_leanproof.reprove.skeleton import declaration_blocks
 from pytest_leanproof.reprove.translate.claims import translate_claim
-from pytest_leanproof.reprove.translate.model import translate_function
+from pytest_leanproof.reprove.translate.model import Model, translate_function
 from pytest_leanproof.reprove.translate.partners import calling_models
 from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
 from pytest_leanproof.reprove.translate.sources import body_of, find_source
@@ -29,6 +29,8 @@ class TranslatedModel:
     changed: tuple[str, ...]
     # The functions whose models it calls.
     partners: tuple[str, ...] = ()
+    # The blocks of a model to try if this one differs from the code.
+    fallback: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,17 @@ def _model_of(session: Session) -> TranslatedModel | Refusal:
     subject = session.target.to_translate
     try:
         if isinstance(subject, Driver):
-            model = translate_class(subject).model
+            model, *others = (each.model for each in translate_class(subject))
         else:
-            model = translate_function(subject, session.target.signature)
+            model, others = translate_function(subject, session.target.signature), []
     except Declined as declined:
         return _refusal(declined)
-    blocks = [*declaration_blocks(model.types), *(each.text for each in model.helpers), model.text]
-    return TranslatedModel(blocks, model.changed)
+    fallback = next(map(model_blocks, others), None)
+    return TranslatedModel(model_blocks(model), model.changed, fallback=fallback)
+
+
+def model_blocks(model: Model) -> list[str]:
+    return [*declaration_blocks(model.types), *(each.text for each in model.helpers), model.text]
 
 
 def statement_of(session: Session, name: str) -> TranslatedClaim | Refusal:

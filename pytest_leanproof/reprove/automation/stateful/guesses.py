@@ -44,21 +44,20 @@ def of_object(
     state: State | None = None
     loops: Sequence[Loop] = ()
     with contextlib.suppress(Declined):
-        machine = translate_class(driver)
-        if machine.state.declaration() in model:
-            state, loops = machine.state, machine.model.loops
+        for machine in translate_class(driver):
+            if machine.state.declaration() in model:
+                state, loops = machine.state, machine.model.loops
     if kind == "interleaving" or not claim.rule.given.check:
         return []
     if kind == "permuting":
         return [Invariant("", "a b", tuple(_alike(state)))] if state else []
     statement = Statement(claim)
-    stated = [each for each in others if each.rule and each.rule.kind == "invariant"]
-    claimed = [_of_view(each) for each in stated if each is not claim]
+    claimed = [_of_view(each) for each in others if each is not claim]
     parts = [Part(text, True) for text in claimed if text]
     if state:
         guessed = _Guesser(caller, statement, state).guesses(constants)
         parts += [Part(text, False) for text in guessed]
-    own = [Part(text, True) for text in [_of_view(claim)] * (kind == "invariant") if text]
+    own = [Part(text, True) for text in [_of_view(claim)] if text]
     within = [_of_loop(each, state, [*own, *parts]) for each in loops] if state else []
     fields = state.fields.values() if state else ()
     fixed = [Part(f"self.{f.label} = made.{f.label}", True) for f in fields if not f.changes]
@@ -69,7 +68,7 @@ def of_object(
 def _of_view(claim: LiveClaim) -> str | None:
     """An invariant that the user has claimed, as a fact about the state."""
     assert claim.rule
-    if claim.rule.given.check and not (claim.info.known_bug or claim.info.is_bounded):
+    if claim.rule.kind == "invariant" and claim.check and not claim.info.known_bug:
         with contextlib.suppress(Declined):
             statement = Statement(claim)
             text = statement.condition({"self": statement.view("(view self)")})

@@ -29,10 +29,6 @@ theorem Leaves.tried {{σ α ρ : Type}} {{self : σ}} {{action : Py.Result α}}
       Py.Ensures action (fun value => Leaves (rest value) p) fun e => p (.error e) self := by
   cases action <;> rfl
 
-theorem Leaves.of_init {{σ : Type}} {{init : Py.Result σ}} {{made : σ}} {{p e}}
-    (ensured : Py.Ensures init p e) (ok : init = .ok made) : p made := by
-  subst ok; exact ensured
-
 /-- A claim about the history so far holds at first, and each call keeps it and `also`. -/
 @[elab_as_elim]
 theorem Leaves.history {_MACHINE}
@@ -44,18 +40,18 @@ theorem Leaves.history {_MACHINE}
         claim (past ++ [⟨view self, call, reply, view next⟩]) (view next) ∧
         also made (past ++ [⟨view self, call, reply, view next⟩]) next) fun _ => True) :
     claim (Py.events calls trace) (Py.lastView trace) := by
-  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  obtain ⟨made, rfl, rfl⟩ := Py.run_ok ran
   suffices ∀ past self, claim past (view self) ∧ also made past self →
       claim (past ++ Py.events calls (view self, Py.steps step view self calls))
         (Py.lastView (view self, Py.steps step view self calls)) from
-    this [] made (Leaves.of_init start ok)
+    this [] made start
   clear ran
   induction calls with
   | nil => exact fun past self holds => (List.append_nil past).symm ▸ holds.1
   | cons call rest ih =>
     intro past self holds
     obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
-    have later := ih others _ _ (Leaves.of_init (kept past self call one) ok holds.1 holds.2)
+    have later := ih others _ _ (kept past self call one holds.1 holds.2)
     rwa [List.append_assoc] at later
 
 /-- A claim about the view holds at first, and each call keeps it and `also`. -/
@@ -67,17 +63,17 @@ theorem Leaves.views {_MACHINE}
       claim (view self) → also made self → Leaves (step self call) fun _ next =>
         claim (view next) ∧ also made next) fun _ => True) :
     ∀ seen ∈ Py.views trace, claim seen := by
-  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  obtain ⟨made, rfl, rfl⟩ := Py.run_ok ran
   suffices ∀ self, claim (view self) ∧ also made self →
       ∀ seen ∈ Py.views (view self, Py.steps step view self calls), claim seen from
-    this made (Leaves.of_init start ok)
+    this made start
   clear ran
   induction calls with
   | nil => exact fun self holds => List.forall_mem_singleton.2 holds.1
   | cons call rest ih =>
     obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
     exact fun self holds => List.forall_mem_cons.2
-      ⟨holds.1, ih others _ (Leaves.of_init (kept self call one) ok holds.1 holds.2)⟩
+      ⟨holds.1, ih others _ (kept self call one holds.1 holds.2)⟩
 
 /-- `also` holds at first. Where it holds, each call meets the claim and keeps it. -/
 theorem Leaves.events {_MACHINE}
@@ -87,17 +83,17 @@ theorem Leaves.events {_MACHINE}
       also made self → Leaves (step self call) fun reply next =>
         claim ⟨view self, call, reply, view next⟩ ∧ also made next) fun _ => True) :
     ∀ e ∈ Py.events calls trace, claim e := by
-  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  obtain ⟨made, rfl, rfl⟩ := Py.run_ok ran
   suffices ∀ self, also made self →
       ∀ e ∈ Py.events calls (view self, Py.steps step view self calls), claim e from
-    this made (Leaves.of_init start ok)
+    this made start
   clear ran
   induction calls with
   | nil => exact fun _ _ _ none => nomatch none
   | cons call rest ih =>
     intro self holds
     obtain ⟨one, others⟩ := List.forall_mem_cons.1 chosen
-    obtain ⟨met, later⟩ := Leaves.of_init (kept self call one) ok holds
+    obtain ⟨met, later⟩ := kept self call one holds
     exact List.forall_mem_cons.2 ⟨met, ih others _ later⟩
 
 /-- Two orders of calls that commute end in states that are `alike`. -/
@@ -138,11 +134,11 @@ theorem Leaves.orders {_MACHINE}
     (each : ∀ order ∈ orders,
       Py.Ensures init (Leaves.after step view claim order []) fun _ => True) :
     claim (Py.events calls trace) (Py.lastView trace) := by
-  obtain ⟨made, ok, rfl⟩ := Py.run_ok ran
+  obtain ⟨made, rfl, rfl⟩ := Py.run_ok ran
   suffices ∀ past self, Leaves.after step view claim calls past self →
       claim (past ++ Py.events calls (view self, Py.steps step view self calls))
         (Py.lastView (view self, Py.steps step view self calls)) from
-    this [] made (Leaves.of_init (each calls among) ok)
+    this [] made (each calls among)
   clear ran among
   induction calls with
   | nil => exact fun past self holds => (List.append_nil past).symm ▸ holds

@@ -10,6 +10,7 @@ from typing import Literal
 from pytest_leanproof.reprove.automation.invariants import Invariant
 from pytest_leanproof.reprove.automation.scripts import Goal, Plan, function_of
 from pytest_leanproof.reprove.automation.stateful.lemmas import with_lemmas
+from pytest_leanproof.reprove.translate.text import indent
 
 Form = Literal["views", "events", "history", "shuffled", "orders"]
 _FORMS: dict[str, Form] = {
@@ -22,7 +23,12 @@ _HISTORY = (
     "List.filterMap_append, List.filterMap_cons, List.filterMap_nil, List.zipIdx_append,\n"
     "  List.zipIdx_cons, List.zipIdx_nil, List.map_append, List.filter_append, List.append_nil"
 )
-_ORDERS = "Py.interleavings, Py.picks, List.flatten, List.length, List.flatMap_cons"
+# The steps of `ClassGoal.direct`. One to which a person has added an invariant or a line is not.
+ATTEMPT = (
+    r"refine Leaves\.(orders |.*\(fun (_ |a b )+=> (True|a = b)\) ).*"
+    r"(\s+(case' \w+ => intro |simp \[Py|simp only \[Leaves|all_goals (clear|simp only|repeat)"
+    r"|List\.zipIdx|\| (with_reducible|split|omega)).*)+"
+)
 
 
 def form_of(statement: str) -> Form:
@@ -63,15 +69,20 @@ class ClassGoal(Goal):
         names = [each for each in self.definitions[1:] if each not in ("model", "tryCall")]
         return ", ".join(each for each in names if each not in self.tables)
 
-    def _paths(self, loops: Sequence[str]) -> str:
-        rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise]
+    def _paths(self, loops: Sequence[str]) -> list[str]:
+        """As `py_paths`, but it simplifies only after a step that can bring something new."""
+        rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise, "and_imp"]
         if self.form in ("history", "orders"):
             rules.append(_HISTORY)
-        tactics = [f"simp only [{', '.join(rules)}]", *reversed(loops)]
-        if len(tactics) == 1:
-            return f"py_paths using {tactics[0]}"
-        choices = "".join("\n  | " + each.replace("\n", "\n  ") for each in tactics)
-        return f"py_paths using first{choices}"
+        plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
+        steps = "".join(f"\n  | {indent(each).lstrip()}" for each in [*reversed(loops), "split"])
+        choices = [
+            "with_reducible first | assumption | intro _ | refine And.intro ?_ ?_",
+            f"(first{steps}) <;>\n  {plain}" if loops else f"split <;> {plain}",
+            "omega",
+        ]
+        listed = "".join(f"\n  | {indent(each).lstrip()}" for each in choices)
+        return [f"all_goals {plain}", f"all_goals repeat' first{listed}"]
 
     def at_once(self) -> str | None:
         return None
@@ -86,14 +97,15 @@ class ClassGoal(Goal):
         chosen = "chosen" if "chosen" in self.premises else "(fun _ _ => trivial)"
         if self.form == "orders":
             steps = [
-                "refine Leaves.orders ran (Py.interleave_mem _ _) ?_",
-                f"simp [-Py.ensures_ok, {_ORDERS}]",
+                "refine Leaves.orders ran (Py.interleave_mem _ _) ?_ <;> clear ran trace",
+                "simp [Py.interleavings, Py.picks]",
                 "simp only [Leaves.after]",
             ]
         elif self.form == "shuffled":
             alike = functions[0] if functions else "(fun a b => a = b)"
             steps = [
                 f"refine Leaves.shuffled ran {chosen} reran {alike} ?_ ?_ ?respected ?commute",
+                "all_goals clear ran reran trace again",
                 "case' respected => intro a b call; cases call",
                 "case' commute => intro self one other; cases one <;> cases other",
             ]
@@ -101,12 +113,12 @@ class ClassGoal(Goal):
             past = "past " * (self.form == "history")
             also = functions[0] if functions else f"(fun _ {'_ ' * bool(past)}_ => True)"
             steps = [
-                f"refine Leaves.{self.form} ran {chosen} {also} ?_ ?kept",
+                f"refine Leaves.{self.form} ran {chosen} {also} ?_ ?kept <;> clear ran trace",
                 f"case' kept => intro {past}self call; cases call",
             ]
         steps += [
             f"all_goals simp only [{self._unfolding}, false_implies, implies_true]",
-            f"all_goals {self._paths(loops)}",
+            *self._paths(loops),
         ]
         hints = [f"{each}.eq_def" for each in self.tables]
         hints += ["usr Leaves.erased"] * self.erases

@@ -10,7 +10,6 @@ from typing import Any
 from pytest_leanproof.checker.names import identifier
 from pytest_leanproof.differential.signature import Parameter
 from pytest_leanproof.differential.stateful.types import HandleType, Method
-from pytest_leanproof.differential.types import PyType
 from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.differential.worker.stateful.view import Entry, attribute_hints
 from pytest_leanproof.reprove.translate import kinds
@@ -19,7 +18,6 @@ from pytest_leanproof.reprove.translate.definitions import Definition
 from pytest_leanproof.reprove.translate.frames import VALUE, Path
 from pytest_leanproof.reprove.translate.functions import callee_of, open_frame
 from pytest_leanproof.reprove.translate.kinds import FLOAT, INT, kind_of_type
-from pytest_leanproof.reprove.translate.literals import is_data, kind_of
 from pytest_leanproof.reprove.translate.merging import choose, giving, is_changed
 from pytest_leanproof.reprove.translate.model import Model, passed, refusing, run, with_restarts
 from pytest_leanproof.reprove.translate.objects import attribute_key, followed, is_attribute
@@ -59,11 +57,32 @@ _MAX_PASSES = 12
 class Machine:
     model: Model
     state: State
-    whole_floats: bool
 
 
-def translate_class(driver: Driver) -> Machine:
-    """Raises Declined, with its `refusal` set."""
+def translate_class(driver: Driver) -> list[Machine]:
+    """Models to try, the best first. Raises Declined, with its `refusal` set.
+
+    A clock shows whole seconds. Where no other float comes in, its readings can be ints, about
+    which far more can be proved. That is right only until a float would round.
+    """
+    found = []
+    types = [*driver.signature.arguments.walk(), *driver.signature.returns.walk()]
+    reads_floats = any("float" in source for source in driver.clock.sources.values())
+    if reads_floats and all(each.shape() != "Float" for each in types):
+        with contextlib.suppress(Declined):
+            whole = _machine(driver, whole_floats=True)
+            texts = [whole.model.text, *(each.text for each in whole.model.helpers)]
+            if not any("Float" in text for text in texts):
+                found.append(whole)
+    try:
+        return [*found, _machine(driver, whole_floats=False)]
+    except Declined:
+        if not found:
+            raise
+        return found
+
+
+def _machine(driver: Driver, *, whole_floats: bool) -> Machine:
     with _about_class(driver.cls), refusing(driver.maker):
         types = [*driver.signature.arguments.walk(), *driver.signature.returns.walk()]
         if opaque := next((each for each in types if isinstance(each, HandleType)), None):
@@ -74,7 +93,7 @@ def translate_class(driver: Driver) -> Machine:
         for _ in range(_MAX_PASSES):
             known = dict(state.fields)
             try:
-                found = with_restarts(functools.partial(_translate, driver, state))
+                found = with_restarts(functools.partial(_translate, driver, state, whole_floats))
             except Declined:
                 # What is declined of a list that is still empty may be fine once it has items.
                 if state.fields == known:
@@ -97,19 +116,13 @@ def _about_class(cls: type) -> Iterator[None]:
         raise
 
 
-def has_whole_floats(driver: Driver) -> bool:
-    """A clock shows whole seconds. Where no other float comes in, its readings are ints."""
-    inputs = driver.signature.arguments.walk()
-    return driver.clock.is_used and not any(each.shape() == "Float" for each in inputs)
-
-
 def _translate(
-    driver: Driver, state: State, inline: bool, perhaps_unbound: frozenset[str]
+    driver: Driver, state: State, whole_floats: bool, inline: bool, perhaps_unbound: frozenset[str]
 ) -> Machine:
     cx = Context(driver.signature.declared())
-    cx.perhaps_unbound, cx.whole_floats = perhaps_unbound, has_whole_floats(driver)
+    cx.perhaps_unbound, cx.whole_floats = perhaps_unbound, whole_floats
     cx.names.reserved.update((state.name, *OWN_NAMES))
-    return Machine(_Translation(cx, driver, state, inline).model(), state, cx.whole_floats)
+    return Machine(_Translation(cx, driver, state, inline).model(), state)
 
 
 class _Translation:
@@ -258,7 +271,7 @@ class _Translation:
             replies: dict[Hole, tuple[str, Env]] = {}
 
             def reply() -> None:
-                value = self._conformed(cx.env[VALUE], method.returns).argument
+                value = conform(cx, cx.env[VALUE], method.returns).argument
                 code = f".ok (.{label} {value})" if method.has_result else f".ok .{label}"
                 replies[cx.path.hole] = code, cx.env
 
@@ -280,13 +293,6 @@ class _Translation:
             cx.names.reserved.remove("self")
         return f"| .{label}{bound} => {reference} self{bound}"
 
-    def _conformed(self, value: Value, declared: PyType) -> Term:
-        if self.cx.whole_floats and is_data(value) and kind_of(value) == INT:
-            wanted = kinds.alternatives(kind_of_type(declared))
-            if FLOAT in wanted and INT not in wanted:
-                value = as_float(self.cx, value)
-        return conform(self.cx, value, declared)
-
     def _view(self) -> str:
         view, own = self.signature.trace.view, self.cx.variable("self", self.state.kind)
         codes = [self._shown(each, own) for each in self.driver.entries]
@@ -306,7 +312,7 @@ class _Translation:
         function = self._function(name, "get") if is_computed else self.driver.cls.__init__  # type: ignore[misc]
 
         def finish() -> None:
-            value = self._conformed(cx.env[VALUE], entry.type)
+            value = conform(cx, cx.env[VALUE], entry.type)
             if any(is_changed(cx.env[key], before[key]) for key in before):
                 raise Declined(f"{name} in the view, though reading it changes the object")
             cx.path.hole.node = Done(value)

@@ -22,7 +22,7 @@ from pytest_leanproof.reprove.translate.objects import Followed
 from pytest_leanproof.reprove.translate.propositions import proposition
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.reprove.translate.sharing import CONSTANT
-from pytest_leanproof.reprove.translate.stateful.machine import OWN_NAMES, has_whole_floats
+from pytest_leanproof.reprove.translate.stateful.machine import OWN_NAMES
 from pytest_leanproof.reprove.translate.text import after, indent, listed, scoped
 from pytest_leanproof.reprove.translate.tree import by_name, exception_code
 from pytest_leanproof.reprove.translate.values import ATOM, OR, Static, Term, Value
@@ -123,7 +123,6 @@ class Statement:
         self.claim, self.rule, self.driver = claim, claim.rule, claim.rule.driver
         signature = self.signature = self.driver.signature
         cx = self.cx = Context(signature.declared(), self_contained=True)
-        cx.whole_floats = has_whole_floats(self.driver)
         cx.names.reserved.update((*_BOUND, *OWN_NAMES))
         self.inputs = (claim.info.arguments or signature.arguments).parameters
         self.names = input_names(signature, self.inputs)
