@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from pytest_leanproof.reprove.automation.invariants import Invariant
 
@@ -54,6 +55,10 @@ class Plan:
 @dataclass(frozen=True)
 class Goal:
     """A claim, and what a proof of it can name."""
+
+    # Of Lean's CPU time: after which no attempt starts, and for one. Most take under a second.
+    claim_seconds: ClassVar[float] = 40
+    attempt_seconds: ClassVar[float] = 20
 
     definitions: tuple[str, ...]  # to unfold: the claim, the model, and what they use
     recursive: tuple[str, ...]

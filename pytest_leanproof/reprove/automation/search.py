@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import re
-import time
 from collections.abc import Callable, Iterable, Sequence
 
 from pytest_leanproof.checker.client import Checker
@@ -16,8 +15,7 @@ from pytest_leanproof.reprove.automation.scripts import CLOSERS, LEFT_OPEN, Goal
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.store.folder import Folder, Texts
 
-# Of the clock, for one claim and for one attempt. Most proofs take under a second.
-CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
+# Of Lean's CPU time, so that a busy machine finds the same proofs.
 _SHORTENING_SECONDS = 3
 _LEFT_OPEN_SECONDS = 3
 _MOST_ROUNDS = 4
@@ -37,17 +35,22 @@ class Search:
             claim,
             goal,
         )
-        self._deadline = time.monotonic() + CLAIM_SECONDS
+        self._spent, self._deadline = 0.0, goal.claim_seconds
 
-    def _load(self, name: str, block: str, seconds: float = _ATTEMPT_SECONDS) -> Loaded:
+    def _load(self, name: str, block: str, seconds: float = 0) -> Loaded:
         assert self.texts.proofs is not None
         proofs = with_block(self.goal.beside(self.texts.proofs, block), name, block)
         texts = dataclasses.replace(self.texts, proofs=proofs)
-        limits = Limits(seconds, self.checker.limits.megabytes)
-        return self.checker.load(self.folder, texts, [self.claim], limits=limits)
+        limits = Limits(seconds or self.goal.attempt_seconds, self.checker.limits.megabytes)
+        process = self.checker.start()
+        before = process.cpu_seconds()
+        loaded = self.checker.load(self.folder, texts, [self.claim], limits=limits)
+        was_stopped = self.checker.start() is not process
+        self._spent += limits.seconds if was_stopped else process.cpu_seconds() - before
+        return loaded
 
     def _attempt(self, script: str) -> Loaded | None:
-        is_late = time.monotonic() > self._deadline
+        is_late = self._spent > self._deadline
         return None if is_late else self._load(self.claim, theorem_block(self.claim, script))
 
     def _proves(self, script: str) -> bool:
@@ -56,9 +59,13 @@ class Search:
 
     def refute(self, inputs: str) -> str | None:
         for block in refutations(self.claim, self.goal, inputs):
-            if self._load(f"bug_{self.claim}", block).statements[self.claim].bug == "proved":
+            if self._refutes(block):
                 return block
         return None
+
+    def _refutes(self, block: str) -> bool:
+        loaded = self._load(f"bug_{self.claim}", block, Goal.attempt_seconds)
+        return loaded.statements[self.claim].bug == "proved"
 
     def prove(self, invariants: Callable[[], Sequence[Invariant]] | None) -> str | None:
         """`invariants` is given if the model has loops, and is asked only if they matter."""
@@ -88,7 +95,7 @@ class Search:
         return self._first(map(plan.closed_by, fewer)) or plan.closed_by(closers)
 
     def _allow_for_shortening(self) -> None:
-        self._deadline = max(self._deadline, time.monotonic() + 2 * _ATTEMPT_SECONDS)
+        self._deadline = max(self._deadline, self._spent + 2 * self.goal.attempt_seconds)
 
     def _first(self, scripts: Iterable[str]) -> str | None:
         return next(filter(self._proves, scripts), None)
@@ -131,10 +138,10 @@ class Search:
 
     def _shortened(self, invariants: Sequence[Invariant], closers: Sequence[str]) -> str | None:
         self._allow_for_shortening()
-        until = time.monotonic() + _SHORTENING_SECONDS
+        until = self._spent + _SHORTENING_SECONDS
         for unwanted in reversed(range(len(_parts(invariants)))):
             fewer = _keeping(invariants, lambda number: number != unwanted)  # noqa: B023 - called at once
-            if time.monotonic() < until and self._proves(
+            if self._spent < until and self._proves(
                 self.goal.by_invariants(fewer).closed_by(closers)
             ):
                 invariants = fewer

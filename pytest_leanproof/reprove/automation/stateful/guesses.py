@@ -17,7 +17,7 @@ from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.differential.worker.target import LiveClaim
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
 from pytest_leanproof.reprove.automation.observing import Variables
-from pytest_leanproof.reprove.automation.stateful.templates import candidates, strongest
+from pytest_leanproof.reprove.automation.stateful.templates import candidates, tight
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.frames import Frame
 from pytest_leanproof.reprove.translate.kinds import Kind, kind_of_type
@@ -104,6 +104,8 @@ def _of_loop(loop: Loop, state: State, parts: Sequence[Part]) -> Invariant:
     changes = ", ".join(f"{field.label} := {names[at]}" for at, field in fields.items())
     current = f"{{ {'self with ' * (len(fields) < len(state.fields))}{changes} }}"
     for part in parts if fields else ():
+        if not part.is_main and not any(f"self.{f.label}" in part.text for f in fields.values()):
+            continue
         found.append(Part(f"(fun self : {state.name} => {part.text}) {current}", part.is_main))
     pattern = f"({', '.join(names)})" if names[1:] else "".join(names) or "_"
     if loop.item:
@@ -129,7 +131,7 @@ class _Guesser:
             if not any(all(state[name] == state[each] for state in states) for each in fixed):
                 fixed[name] = term.kind
         sources = candidates(changing, fixed, dict(self._histories()), _constants(states, changing))
-        kept = strongest([each for each in sources if states and _always(each, states)])
+        kept = tight(sources, lambda source: bool(states) and _always(source, states))
         texts = dict.fromkeys(filter(None, map(self._in_lean, kept)))
         return [each for each in texts if each != "True"][:_MOST_GUESSES]
 
@@ -207,7 +209,8 @@ def _constants(states: Sequence[Variables], variables: Mapping[str, Kind]) -> di
     return {
         name: int(value)
         for name, value in least.items()
-        if sum(state[name] == value for state in states) * 20 > len(states)
+        if abs(value) <= _LARGEST_INPUT
+        and sum(state[name] == value for state in states) * 20 > len(states)
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pytest_leanproof.reprove.automation.blocks import Block, block_named, blocks_of
+from pytest_leanproof.reprove.automation.blocks import block_named, blocks_of
 from pytest_leanproof.reprove.skeleton import with_blocks
 
 _TYPES = "{σ κ ρ ν : Type}"
@@ -153,6 +153,22 @@ theorem Leaves.erased {{κ ν : Type}} [DecidableEq κ] (d : Py.Dict κ ν) (key
       ∀ value ∈ Py.Dict.values (Py.Dict.erase d key), value ∈ Py.Dict.values d := by
   unfold Py.Dict.erase
   induction d <;> grind
+grind_pattern Leaves.erased => Py.Dict.erase d key
+
+theorem Leaves.appended {{κ ν : Type}} [DecidableEq κ] (a b : Py.Dict κ ν) (key : κ) :
+    Py.Dict.get? (a ++ b) key = (Py.Dict.get? a key).or (Py.Dict.get? b key) := by
+  induction a <;> grind
+grind_pattern Leaves.appended => Py.Dict.get? (a ++ b) key
+
+theorem Leaves.defaulted {{α : Type}} (found : Option α) (other : α) :
+    found = none ∧ found.getD other = other ∨ found = some (found.getD other) := by
+  cases found <;> simp
+grind_pattern Leaves.defaulted => found.getD other
+
+theorem Leaves.added {{α : Type}} [DecidableEq α] (s xs : List α) (x : α) :
+    Py.Set.union s (xs ++ [x]) = Py.Set.add (Py.Set.union s xs) x := by
+  simp [Py.Set.union]
+grind_pattern Leaves.added => Py.Set.union s (xs ++ [x])
 """
 
 
@@ -161,17 +177,16 @@ def _mentions(text: str, name: str) -> bool:
 
 
 def with_lemmas(proofs: str, script: str) -> str:
-    """`proofs` with the lemmas that the script needs, above its first declaration."""
-    needed: list[Block] = []
-    for lemma in reversed(blocks_of(_LEMMAS)):
-        if any(_mentions(text, lemma.name) for text in (script, *(each.text for each in needed))):
-            needed.insert(0, lemma)
-    for lemma in (each for each in needed if block_named(proofs, each.name) is None):
-        blocks = blocks_of(proofs)
-        others = (at for at, b in enumerate(blocks) if b.name and b.name.split(".")[0] != "Leaves")
-        if (at := next(others, None)) is None:
-            proofs = with_blocks(proofs, [lemma.text.strip()])
-        else:
+    """`proofs` with the lemmas that the script needs, above its own declarations."""
+    needed: dict[str, str] = {}
+    for lemma in reversed(_LEMMAS.strip().split("\n\n")):
+        name = blocks_of(lemma)[0].name
+        if any(_mentions(text, name) for text in (script, *needed.values())):
+            needed[name] = lemma
+    missing = [needed[name] for name in reversed(needed) if block_named(proofs, name) is None]
+    blocks = blocks_of(proofs)
+    for at, block in enumerate(blocks):
+        if block.name and block.name.partition(".")[0] != "Leaves":
             texts = [each.text for each in blocks]
-            proofs = "".join([*texts[:at], f"{lemma.text.strip()}\n\n", *texts[at:]])
-    return proofs
+            return "".join([*texts[:at], *(f"{each}\n\n" for each in missing), *texts[at:]])
+    return with_blocks(proofs, missing)

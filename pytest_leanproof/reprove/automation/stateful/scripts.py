@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pytest_leanproof.reprove.automation.invariants import Invariant
 from pytest_leanproof.reprove.automation.scripts import Goal, Plan, function_of
@@ -19,6 +19,15 @@ _FORMS: dict[str, Form] = {
     r"∀ \S+ ∈ Py\.views": "views",
     r"∀ \S+ ∈ Py\.events": "events",
 }
+# Each lemma, and what makes it of use.
+_FACTS = {
+    "Leaves.erased": "Py.Dict.erase",
+    "Leaves.appended": "Py.Dict.erase",
+    "Leaves.defaulted": ".getD",
+    "Leaves.added": "Py.Set.ofList",
+}
+# `grind` gets lost in how a list was drawn from the history.
+_FORGETTING = "repeat (generalize List.filterMap _ past = items; fail_if_success clear items)"
 _HISTORY = (
     "List.filterMap_append, List.filterMap_cons, List.filterMap_nil, List.zipIdx_append,\n"
     "  List.zipIdx_cons, List.zipIdx_nil, List.map_append, List.filter_append, List.append_nil"
@@ -51,10 +60,14 @@ def premises_of(statement: str) -> list[str]:
 class ClassGoal(Goal):
     """Its first invariant is that of the object. Any others are for the loops of its methods."""
 
+    claim_seconds: ClassVar[float] = 14
+    attempt_seconds: ClassVar[float] = 8
+
     form: Form = "views"
     premises: tuple[str, ...] = ()
     can_raise: bool = False  # whether the model has `tryCall`
-    erases: bool = False
+    reads_history: bool = False
+    facts: tuple[str, ...] = ()  # lemmas for `grind`
 
     def beside(self, proofs: str, script: str) -> str:
         return with_lemmas(proofs, script)
@@ -66,13 +79,13 @@ class ClassGoal(Goal):
 
     @property
     def _unfolding(self) -> str:
-        names = [each for each in self.definitions[1:] if each not in ("model", "tryCall")]
-        return ", ".join(each for each in names if each not in self.tables)
+        kept = ("model", "tryCall", *self.tables)
+        return ", ".join(each for each in self.definitions[1:] if each not in kept)
 
     def _paths(self, loops: Sequence[str]) -> list[str]:
         """As `py_paths`, but it simplifies only after a step that can bring something new."""
         rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise, "and_imp"]
-        if self.form in ("history", "orders"):
+        if self.reads_history:
             rules.append(_HISTORY)
         plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
         steps = "".join(f"\n  | {indent(each).lstrip()}" for each in [*reversed(loops), "split"])
@@ -82,7 +95,8 @@ class ClassGoal(Goal):
             "omega",
         ]
         listed = "".join(f"\n  | {indent(each).lstrip()}" for each in choices)
-        return [f"all_goals {plain}", f"all_goals repeat' first{listed}"]
+        forgetting = [f"all_goals {_FORGETTING}"] * (self.form == "history")
+        return [f"all_goals {plain}", *forgetting, f"all_goals repeat' first{listed}"]
 
     def at_once(self) -> str | None:
         return None
@@ -121,7 +135,7 @@ class ClassGoal(Goal):
             *self._paths(loops),
         ]
         hints = [f"{each}.eq_def" for each in self.tables]
-        hints += ["usr Leaves.erased"] * self.erases
+        hints += [f"usr {each}" for each in self.facts]
         return Plan((*self.opening, *steps), hints=tuple(hints))
 
     def other_plans(self) -> Iterator[Plan]:
@@ -134,5 +148,6 @@ def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) ->
         form=form_of(statement),
         premises=tuple(premises_of(statement)),
         can_raise="def tryCall " in model,
-        erases="Py.Dict.erase" in model,
+        reads_history="Py.events" in statement and form_of(statement) in ("history", "orders"),
+        facts=tuple(name for name, sign in _FACTS.items() if sign in model + statement),
     )

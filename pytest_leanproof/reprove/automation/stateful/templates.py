@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from pytest_leanproof.reprove.translate.kinds import COLLECTIONS, INT, Kind
 
@@ -66,11 +66,13 @@ def _parts_of(name: str, kind: Kind) -> list[tuple[str, Kind]]:
     return [(name, kind)]
 
 
-def strongest(true: Sequence[str]) -> list[str]:
-    """Without those that another implies."""
-    return [each for each in true if not set(_stronger(each)) & set(true)]
+def tight(sources: Iterable[str], is_true: Callable[[str], bool]) -> Iterator[str]:
+    """Those that are true with nothing to spare. A loose bound is mostly chance."""
+    return (each for each in sources if is_true(each) and not any(map(is_true, _stronger(each))))
 
 
 def _stronger(source: str) -> Iterator[str]:
     if sign := re.search(" ([<>])= ", source):
         yield from (source.replace(sign[0], f" {other} ") for other in ("==", sign[1]))
+    elif sign := re.search(" [<>] ", source):
+        yield source.replace(" < ", " < -1 + ").replace(" > ", " > 1 + ")
