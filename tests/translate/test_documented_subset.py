@@ -2,6 +2,8 @@
 
 import ast
 import re
+import sys
+import threading
 from pathlib import Path
 
 from comparing import load_model
@@ -11,6 +13,7 @@ from pytest_leanproof.reprove.translate.context import FUNCTIONS, METHODS, MUTAT
 
 PAGE = (Path(__file__).parents[2] / "docs" / "translation.md").read_text(encoding="utf-8")
 PROGRAMS = "".join(path.read_text() for path in (Path(__file__).parent / "programs").glob("*.py"))
+LOCKS = {threading.Lock: ("threading", "Lock"), threading.RLock: ("threading", "RLock")}
 STATEMENT_WORDS = {
     ast.Assign: "=",
     ast.AnnAssign: "=",
@@ -18,6 +21,7 @@ STATEMENT_WORDS = {
     ast.Delete: "del",
     ast.Expr: "yield",
     ast.FunctionDef: "def",
+    ast.AsyncWith: "with",
     ast.ImportFrom: "import",
 }
 
@@ -33,13 +37,16 @@ def test_the_functions_are_those_listed():
     def place(function):
         owner = getattr(function, "__self__", None)
         name = function.__name__
+        if function in LOCKS:
+            return LOCKS[function]
         if isinstance(owner, type) or function is str.maketrans:
             module = owner.__module__ if owner else "builtins"
             return module, function.__qualname__
-        return function.__module__.lstrip("_").replace("posix", "os"), name
+        return function.__module__.lstrip("_").replace("posix", "os").partition(".")[0], name
 
     listed = {(module, name) for module, names in table("Functions").items() for name in names}
-    assert listed == set(map(place, FUNCTIONS))
+    newer = {("builtins", "frozendict")} if sys.version_info < (3, 15) else set()
+    assert listed - newer == set(map(place, FUNCTIONS))
 
 
 def test_the_methods_are_those_listed():

@@ -56,9 +56,7 @@ class Plan:
 class Goal:
     """A claim, and what a proof of it can name."""
 
-    # Of Lean's CPU time: after which no attempt starts, and for one. Most take under a second.
-    claim_seconds: ClassVar[float] = 40
-    attempt_seconds: ClassVar[float] = 20
+    patience: ClassVar[float] = 1  # the share of the search's time that it gets
 
     definitions: tuple[str, ...]  # to unfold: the claim, the model, and what they use
     recursive: tuple[str, ...]

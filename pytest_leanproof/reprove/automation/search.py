@@ -15,7 +15,8 @@ from pytest_leanproof.reprove.automation.scripts import CLOSERS, LEFT_OPEN, Goal
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.store.folder import Folder, Texts
 
-# Of Lean's CPU time, so that a busy machine finds the same proofs.
+# Of Lean's CPU time, so that a busy machine finds the same proofs. Most take under a second.
+CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
 _SHORTENING_SECONDS = 3
 _LEFT_OPEN_SECONDS = 3
 _MOST_ROUNDS = 4
@@ -35,13 +36,14 @@ class Search:
             claim,
             goal,
         )
-        self._spent, self._deadline = 0.0, goal.claim_seconds
+        self._spent, self._deadline = 0.0, CLAIM_SECONDS * goal.patience
+        self._longest = _ATTEMPT_SECONDS * goal.patience
 
     def _load(self, name: str, block: str, seconds: float = 0) -> Loaded:
         assert self.texts.proofs is not None
         proofs = with_block(self.goal.beside(self.texts.proofs, block), name, block)
         texts = dataclasses.replace(self.texts, proofs=proofs)
-        limits = Limits(seconds or self.goal.attempt_seconds, self.checker.limits.megabytes)
+        limits = Limits(seconds or self._longest, self.checker.limits.megabytes)
         process = self.checker.start()
         before = process.cpu_seconds()
         loaded = self.checker.load(self.folder, texts, [self.claim], limits=limits)
@@ -50,7 +52,7 @@ class Search:
         return loaded
 
     def _attempt(self, script: str) -> Loaded | None:
-        is_late = self._spent > self._deadline
+        is_late = self._spent >= self._deadline
         return None if is_late else self._load(self.claim, theorem_block(self.claim, script))
 
     def _proves(self, script: str) -> bool:
@@ -64,7 +66,7 @@ class Search:
         return None
 
     def _refutes(self, block: str) -> bool:
-        loaded = self._load(f"bug_{self.claim}", block, Goal.attempt_seconds)
+        loaded = self._load(f"bug_{self.claim}", block, _ATTEMPT_SECONDS)
         return loaded.statements[self.claim].bug == "proved"
 
     def prove(self, invariants: Callable[[], Sequence[Invariant]] | None) -> str | None:
@@ -95,7 +97,7 @@ class Search:
         return self._first(map(plan.closed_by, fewer)) or plan.closed_by(closers)
 
     def _allow_for_shortening(self) -> None:
-        self._deadline = max(self._deadline, self._spent + 2 * self.goal.attempt_seconds)
+        self._deadline = max(self._deadline, self._spent + 2 * self._longest)
 
     def _first(self, scripts: Iterable[str]) -> str | None:
         return next(filter(self._proves, scripts), None)

@@ -308,3 +308,11 @@ def dict_items(d: dict[str, int]) -> list[tuple[int, str]]:
 
 def optional_bounds(s: str, start: int | None, stop: int | None) -> tuple[str, str, str]:
     return s[start:stop], s[1:stop], s[start:]
+
+
+def reordering(d: dict[int, int], key: int) -> tuple[list[int], tuple[int, int], tuple[int, int]]:
+    ordered = collections.OrderedDict(d)
+    ordered.setdefault(key, 0)
+    ordered.move_to_end(key, last=False)
+    ordered.move_to_end(min(ordered))
+    return list(ordered), ordered.popitem(last=False), dict(d).popitem()

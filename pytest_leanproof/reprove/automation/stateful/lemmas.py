@@ -29,6 +29,10 @@ theorem Leaves.tried {{σ α ρ : Type}} {{self : σ}} {{action : Py.Result α}}
       Py.Ensures action (fun value => Leaves (rest value) p) fun e => p (.error e) self := by
   cases action <;> rfl
 
+theorem Leaves.whatever {{α : Type}} {{action : Py.Result α}} {{p e}}
+    (returned : ∀ value, p value) (raised : ∀ error, e error) : Py.Ensures action p e := by
+  cases action <;> simp [*]
+
 /-- A claim about the history so far holds at first, and each call keeps it and `also`. -/
 @[elab_as_elim]
 theorem Leaves.history {_MACHINE}

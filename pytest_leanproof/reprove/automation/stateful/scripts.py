@@ -36,7 +36,7 @@ _HISTORY = (
 ATTEMPT = (
     r"refine Leaves\.(orders |.*\(fun (_ |a b )+=> (True|a = b)\) ).*"
     r"(\s+(case' \w+ => intro |simp \[Py|simp only \[Leaves|all_goals (clear|simp only|repeat)"
-    r"|List\.zipIdx|\| (with_reducible|split|omega)).*)+"
+    r"|List\.zipIdx|\| (with_reducible|split|omega|\(first)|repeat first).*)+"
 )
 
 
@@ -60,12 +60,12 @@ def premises_of(statement: str) -> list[str]:
 class ClassGoal(Goal):
     """Its first invariant is that of the object. Any others are for the loops of its methods."""
 
-    claim_seconds: ClassVar[float] = 14
-    attempt_seconds: ClassVar[float] = 8
+    patience: ClassVar[float] = 0.35
 
     form: Form = "views"
     premises: tuple[str, ...] = ()
     can_raise: bool = False  # whether the model has `tryCall`
+    has_floats: bool = False
     reads_history: bool = False
     facts: tuple[str, ...] = ()  # lemmas for `grind`
 
@@ -88,6 +88,8 @@ class ClassGoal(Goal):
         if self.reads_history:
             rules.append(_HISTORY)
         plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
+        # Nothing is known of floats, but a claim may hold whatever they come to.
+        loops = [*["with_reducible apply Leaves.whatever"] * self.has_floats, *loops]
         steps = "".join(f"\n  | {indent(each).lstrip()}" for each in [*reversed(loops), "split"])
         choices = [
             "with_reducible first | assumption | intro _ | refine And.intro ?_ ?_",
@@ -149,5 +151,6 @@ def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) ->
         premises=tuple(premises_of(statement)),
         can_raise="def tryCall " in model,
         reads_history="Py.events" in statement and form_of(statement) in ("history", "orders"),
+        has_floats="Py.Float." in model,
         facts=tuple(name for name, sign in _FACTS.items() if sign in model + statement),
     )
