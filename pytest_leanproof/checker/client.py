@@ -1,13 +1,14 @@
 """Loads a function's Lean files into the checker, and runs its model and claims."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pytest_leanproof.checker.loaded import Loaded, Note, Statement
-from pytest_leanproof.checker.process import CheckerProcess, Limits, Stopped
+from pytest_leanproof.checker.process import CheckerProcess, Garbled, Limits, Stopped
 from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
@@ -49,6 +50,7 @@ class Checker:
         self, toolchain: Toolchain, limits: Limits, cache: ResultCache | None = None
     ) -> None:
         self.toolchain, self.limits, self._cache = toolchain, limits, cache
+        self._identity = toolchain.identity()
         self._process: CheckerProcess | None = None
         self._closed = False
         self._reload: dict[str, Any] | None = None
@@ -56,15 +58,21 @@ class Checker:
         self._held: tuple[str, CheckerProcess, Any] | None = None
 
     def start(self) -> CheckerProcess:
-        if self._closed:
+        if self._process is None and not self._closed:
+            self._process = CheckerProcess(self.toolchain)
+        if self._closed or self._process is None:  # another thread may have closed it just now
+            self.close()
             raise LeanProofError("the run was interrupted")
-        self._process = self._process or CheckerProcess(self.toolchain)
         return self._process
 
     def close(self) -> None:
         self._closed = True
-        if self._process:
-            self._process.close()
+        self._discard()
+
+    def _discard(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
 
     @property
     def is_running(self) -> bool:
@@ -72,13 +80,39 @@ class Checker:
 
     def ask(self, request: dict[str, Any], limits: Limits | None = None) -> Any:
         """A request that has one answer."""
-        process, limits = self._resume(), limits or Limits(60, self.limits.megabytes)
-        process.send(request)
-        try:
-            return json.loads(list(process.replies(limits))[-1][1:])
-        except Stopped as stop:
-            self._process = None
+        lines, stop = self._exchange(request, limits or Limits(60, self.limits.megabytes))
+        if stop:
             raise LeanProofError(f"{stop}\nIf that happens again, run: leanproof setup") from stop
+        with self._reading(lines[-1]):
+            return json.loads(lines[-1][1:])
+
+    def _exchange(
+        self, request: dict[str, Any], limits: Limits, *, again: bool = True
+    ) -> tuple[list[bytes], Stopped | None]:
+        """The lines of the reply, and what cut it short. Only a second kill blames the request."""
+        process = self.start() if request["op"] == "load" else self._resume()
+        lines: list[bytes] = []
+        try:
+            process.send(request)
+            lines.extend(process.replies(limits))
+        except Stopped as stop:
+            self._discard()
+            if stop.killed and again:
+                return self._exchange(request, limits, again=False)
+            return lines, stop
+        except Garbled:
+            self._discard()
+            raise
+        return lines, None
+
+    @contextmanager
+    def _reading(self, reply: object) -> Iterator[None]:
+        """After a reply of the wrong shape, the next one could belong to any request."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            self._discard()
+            raise Garbled(reply) from error
 
     def load(
         self,
@@ -111,39 +145,23 @@ class Checker:
             return {"op": "load", "sources": [vars(each) for each in sources[:count]], **fields}
 
         overruns: list[Note] = []
-        key = digest(repr((request(len(sources)), limits or self.limits, self.toolchain)))
+        key = digest(repr((request(len(sources)), limits or self.limits, self._identity)))
         entry, held, self._held = f"proofs of {folder.name}", self._held, None
-        model = request(numbers["model"] + 1)
+        model, is_new = request(numbers["model"] + 1), False
         if held and held[:2] == (key, self._process):
             reply = held[2]
-        elif self._cache and (reply := self._cache.get(entry, key + self.toolchain.stamp())):
+        elif self._cache and (reply := self._cache.get(entry, key)):
             self._load_model(model)
         else:
-            while not (reply := self._elaborate(request(len(sources)), sources, limits, overruns)):
-                pass
-            if self._cache and texts.proofs is not None and not (overruns or reply["notes"]):
-                self._cache.put(entry, key + self.toolchain.stamp(), {}, reply)
+            reply, is_new = self._elaborate(request(len(sources)), sources, limits, overruns), True
+        with self._reading(reply):
+            loaded = _loaded(reply, sources, overruns, imported)
+        if self._cache and is_new and texts.proofs is not None and not loaded.notes:
+            self._cache.put(entry, key, {}, reply)
         self._reload = model
         if not overruns:
             self._held = key, self.start(), reply
-        notes = [
-            Note(n["status"], sources[n["file"]].path, n["line"], _brief(n["message"]))
-            for n in reply["notes"]
-        ]
-        return Loaded(
-            notes=(*overruns, *notes),
-            signature=reply["signature"],
-            signature_error=reply["signatureError"],
-            model_error=reply["modelError"],
-            model_meaning=digest(reply["model"]),
-            declared=reply["declared"],
-            statements={
-                n: Statement.from_reply(each) for n, each in reply["claims"].items() if each
-            },
-            places={n: (sources[file].path, line) for n, (file, line) in reply["lines"].items()},
-            literals=tuple(reply["literals"]),
-            imported=imported,
-        )
+        return loaded
 
     def _add_imports(
         self,
@@ -154,8 +172,11 @@ class Checker:
         imported: dict[Path, str | None],
     ) -> None:
         """What cannot be added here, the guard refuses at its `import` line."""
-        for module in map(tuple, self.ask({"op": "imports", "text": text})):
-            if module not in begun and module and all(part.isidentifier() for part in module):
+        reply = self.ask({"op": "imports", "text": text})
+        with self._reading(reply):
+            modules = [tuple(each) for each in reply if each and all(map(str.isidentifier, each))]
+        for module in modules:
+            if module not in begun:
                 begun.add(module)
                 path = folder.proofs.joinpath(*module).with_suffix(".lean")
                 imported[path] = shared = read_text(path)
@@ -170,21 +191,20 @@ class Checker:
         limits: Limits | None,
         overruns: list[Note],
     ) -> Any:
-        """The reply, or None after marking the command that had to be stopped."""
-        process, line, place = self.start(), b"", None
-        process.send(request)
-        try:
-            for line in process.replies(limits or self.limits):
-                place = json.loads(line[1:])
-        except Stopped as stop:
-            self._process = None
-            if place is None:
-                raise LeanProofError(f"Lean could not finish checking the files: {stop}") from stop
-            source, first_line = sources[place[0]], place[1]
+        """The reply. A command that has to be stopped is noted, and left out of the next try."""
+        while True:
+            lines, stop = self._exchange(request, limits or self.limits)
+            with self._reading(lines[-1:]):
+                last = json.loads(lines[-1][1:]) if lines else None
+                if stop is None:
+                    return last
+                if last is None or last[1] in sources[last[0]].skip:
+                    raise LeanProofError(
+                        f"Lean could not finish checking the files: {stop}"
+                    ) from stop
+                source, first_line = sources[last[0]], last[1]
             source.skip.append(first_line)
             overruns.append(Note("unproved", source.path, first_line, f"Lean gave up here: {stop}"))
-            return None
-        return place
 
     def _resume(self) -> CheckerProcess:
         """The process, holding the last model even if it had to be restarted."""
@@ -193,12 +213,7 @@ class Checker:
         return self.start()
 
     def _load_model(self, request: dict[str, Any]) -> None:
-        process = self.start()
-        process.send(request)
-        try:
-            list(process.replies(self.limits))
-        except Stopped as stop:
-            self._process = None
+        if stop := self._exchange(request, self.limits)[1]:
             raise LeanProofError(f"Lean could not load the model again: {stop}") from stop
 
     def run(self, cases: Sequence[Any]) -> list[Any]:
@@ -217,21 +232,50 @@ class Checker:
         """An answer for each case. Those after one that stops the process are skipped."""
         if not cases:
             return []
-        process = self._resume()
-        process.send({**request, "cases": cases})
-        lines: list[bytes] = []
-        failure = []
-        try:
-            limits = Limits(CASE_SECONDS, min(_CASE_MEGABYTES, self.limits.megabytes))
-            lines.extend(line[1:] for line in process.replies(limits) if line.startswith(b"="))
-        except Stopped as stop:
-            self._process = None
-            failure = [NoAnswer("exhausted" if stop.exhausted else "crashed", str(stop))]
-        answers = [
-            NoAnswer("panic", answer["panic"].strip()) if type(answer) is dict else answer
-            for answer in json.loads(b"[" + b",".join(lines) + b"]")
-        ]
+        limits = Limits(CASE_SECONDS, min(_CASE_MEGABYTES, self.limits.megabytes))
+        lines, stop = self._exchange({**request, "cases": cases}, limits)
+        with self._reading(lines[:3]):
+            given = [line[1:] for line in lines if line.startswith(b"=")]
+            answers = [
+                NoAnswer("panic", answer["panic"].strip()) if type(answer) is dict else answer
+                for answer in json.loads(b"[" + b",".join(given) + b"]")
+            ]
+            missing = len(cases) - len(answers)
+            if len(answers) != len(given) or missing < 0 or (missing and not stop):
+                raise ValueError("not one answer for each case")
+            if request["op"] != "confirm" and not all(map(_is_tagged, answers)):
+                raise ValueError("neither an outcome nor an evaluation")
+        failure = (
+            [NoAnswer("exhausted" if stop.exhausted else "crashed", str(stop))] if stop else []
+        )
         return (answers + failure + [NoAnswer("skipped")] * len(cases))[: len(cases)]
+
+
+def _is_tagged(answer: Any) -> bool:
+    if type(answer) is list:
+        return len(answer) == 2 and type(answer[0]) is int
+    return type(answer) is NoAnswer
+
+
+def _loaded(
+    reply: Any, sources: list[_Source], overruns: list[Note], imported: dict[Path, str | None]
+) -> Loaded:
+    notes = [
+        Note(n["status"], sources[n["file"]].path, n["line"], _brief(n["message"]))
+        for n in reply["notes"]
+    ]
+    return Loaded(
+        notes=(*overruns, *notes),
+        signature=reply["signature"],
+        signature_error=reply["signatureError"],
+        model_error=reply["modelError"],
+        model_meaning=digest(reply["model"]),
+        declared=reply["declared"],
+        statements={n: Statement.from_reply(each) for n, each in reply["claims"].items() if each},
+        places={n: (sources[file].path, line) for n, (file, line) in reply["lines"].items()},
+        literals=tuple(reply["literals"]),
+        imported=imported,
+    )
 
 
 def _brief(message: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pytest_leanproof.checker.tether import tethered
 from pytest_leanproof.checker.toolchain import (
     Toolchain,
     build_folder,
@@ -35,7 +36,9 @@ def set_up(say: Progress) -> Toolchain:
             say("Waiting for another `leanproof setup` to finish")
             lock.acquire()
         try:
-            return installed_toolchain() or _build(*_get_lean(say), say)
+            if (found := installed_toolchain()) and found.is_intact():
+                return found
+            return _build(*_get_lean(say), say)
         finally:
             lock.release()
     except OSError as error:
@@ -115,7 +118,7 @@ def _build(version: str, prefix: Path, say: Progress) -> Toolchain:
     drafts = cache_root() / "building"
     shutil.rmtree(drafts, ignore_errors=True)
     drafts.mkdir(exist_ok=True)
-    # A folder of its own: the compilers of a run that was killed may still be writing to theirs.
+    # A folder of its own: the compilers of a run that was killed may not have ended yet.
     draft = Path(tempfile.mkdtemp(dir=drafts))
     for source in lean_sources():
         copy = draft / source.relative_to(lean_package())
@@ -145,10 +148,10 @@ def lake_environment(prefix: Path) -> dict[str, str]:
 
 def _lake(prefix: Path, package: Path, say: Progress) -> None:
     with subprocess.Popen(
-        [prefix / "bin" / "lake", "build", "--no-ansi", "--keep-toolchain"],
+        tethered(prefix / "bin" / "lake", "build", "--no-ansi", "--keep-toolchain"),
         cwd=package,
-        env=lake_environment(prefix),
-        stdin=subprocess.DEVNULL,
+        env=lake_environment(prefix) | {"TMPDIR": str(package)},  # a killed compiler leaves files
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -159,5 +162,9 @@ def _lake(prefix: Path, package: Path, say: Progress) -> None:
             log.append(line)
             if step := re.search(r"\[\d+/\d+\] Built \S+", line):
                 say(f"  {step[0]}")
-    if lake.returncode:
-        raise LeanProofError(f"Lean in {prefix} cannot build the checker:\n{''.join(log[-40:])}")
+        failed = lake.wait()
+    if failed:
+        raise LeanProofError(
+            f"Lean in {prefix} cannot build the checker:\n{''.join(log[-40:])}"
+            "If it was stopped, or the disk was full, run this again: leanproof setup"
+        )

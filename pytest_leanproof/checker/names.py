@@ -45,4 +45,5 @@ def string_literal(text: str) -> str:
 
 def comment_text(text: str) -> str:
     """`text` on one line, unable to open or close the comment that it is put in."""
-    return re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", " ".join(text.split()))
+    line = " ".join(text.split()).encode(errors="backslashreplace").decode()
+    return re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", line)

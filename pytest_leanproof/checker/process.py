@@ -16,10 +16,15 @@ import psutil
 
 from pytest_leanproof.checker.toolchain import Toolchain
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.store.files import temporary_files
 
 _POLL_SECONDS = 0.05
 _LONGEST_LINE = 64 << 20
 _CHUNK = 1 << 16
+# Lean waits for nothing while it owes a reply. Counted in polls, since Ctrl-Z stops those too.
+_MOST_IDLE_POLLS = 1200
+# SIGHUP, SIGINT, SIGKILL and SIGTERM, which Lean never sends itself.
+_FROM_OUTSIDE = (-1, -2, -9, -15)
 # Waking up for each case's answer would cost more than the case.
 _GATHER_SECONDS = 0.001
 
@@ -33,20 +38,31 @@ class Limits:
 
 
 class Stopped(Exception):
-    """The process is gone. `exhausted` says that it ran out of time, memory or stack."""
+    """The process is gone: it ran out of time, memory or stack, was killed, or else crashed."""
 
-    def __init__(self, reason: str, *, exhausted: bool) -> None:
+    def __init__(self, reason: str, *, exhausted: bool = False, killed: bool = False) -> None:
         super().__init__(reason)
-        self.exhausted = exhausted
+        self.exhausted, self.killed = exhausted, killed
+
+
+class Garbled(LeanProofError):
+    def __init__(self, reply: object) -> None:
+        super().__init__(
+            f"the checker's reply makes no sense: {repr(reply)[:200]}\n"
+            "If that happens again, run: leanproof setup"
+        )
 
 
 class CheckerProcess:
     def __init__(self, toolchain: Toolchain) -> None:
-        # An empty folder and next to no environment: Lean has no business with either.
-        self._scratch = tempfile.TemporaryDirectory(prefix="leanproof-", ignore_cleanup_errors=True)
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         libraries = os.pathsep.join([os.path.join(toolchain.prefix, "bin"), os.defpath])
         kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        # An empty folder and next to no environment: Lean has no business with either.
+        with temporary_files():
+            self._scratch = tempfile.TemporaryDirectory(
+                prefix="leanproof-", ignore_cleanup_errors=True
+            )
+            self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         try:
             self._process = subprocess.Popen(
                 toolchain.command(),
@@ -78,10 +94,18 @@ class CheckerProcess:
 
     def send(self, request: dict[str, Any]) -> None:
         assert self._process.stdin
+        try:
+            line = json.dumps(request, ensure_ascii=False).encode() + b"\n"
+        except ValueError as error:
+            raise LeanProofError(f"Lean cannot be given this text or number: {error}") from error
+        with suppress(queue.Empty):
+            if unasked := self._chunks.get_nowait():
+                raise Garbled(unasked)
+            raise self._died()
         with suppress(psutil.Error):  # what an earlier function left behind must not count
             self._resident = self._usage.memory_info().rss
         with suppress(OSError, ValueError):  # `replies` says why the process is gone
-            self._process.stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
+            self._process.stdin.write(line)
             self._process.stdin.flush()
 
     def replies(self, limits: Limits) -> Iterator[bytes]:
@@ -95,26 +119,30 @@ class CheckerProcess:
                 continue
             *lines, rest = bytes(pending).split(b"\n")
             pending = bytearray(rest)
-            for line in lines:
-                if not line.startswith((b"=", b"@", b".")):
-                    text = line[1:2000].decode(errors="replace")
-                    raise self._stop(f"the checker failed: {text}", exhausted=False)
-                yield line
-                if line.startswith(b"."):
+            for count, line in enumerate(lines, 1):
+                if line.startswith((b"=", b"@")):
+                    yield line
+                elif line.startswith(b"!"):
+                    raise self._stop(f"the checker failed: {line[1:2000].decode(errors='replace')}")
+                elif line.startswith(b".") and count == len(lines) and not rest:
+                    yield line
                     return
+                else:
+                    raise Garbled(b"\n".join([*lines[count - 1 :], rest]))
 
     def _next_chunk(self, limits: Limits) -> bytes:
-        started: tuple[float, float] | None = None
-        while True:
+        first: float | None = None
+        spent, idle = 0.0, 0
+        while idle < _MOST_IDLE_POLLS:
             with suppress(queue.Empty):
                 if chunk := self._chunks.get(timeout=_POLL_SECONDS):
                     return chunk
                 raise self._died()
+            idle += 1
             with suppress(psutil.Error):
-                spent = self.cpu_seconds()
-                started = started or (spent, time.monotonic())
-                stalled = time.monotonic() - started[1] > 60 + 20 * limits.seconds
-                if spent - started[0] > limits.seconds or stalled:
+                before, spent = spent, self.cpu_seconds()
+                first, idle = spent if first is None else first, idle * (spent == before)
+                if spent - first > limits.seconds:
                     raise self._stop(
                         f"it ran past the limit of {limits.seconds:g} s", exhausted=True
                     )
@@ -122,6 +150,7 @@ class CheckerProcess:
                     raise self._stop(
                         f"it ran past the limit of {limits.megabytes} MB", exhausted=True
                     )
+        raise self._stop(f"it did nothing for {_MOST_IDLE_POLLS * _POLL_SECONDS:g} s")
 
     def _died(self) -> Stopped:
         code = self._process.wait()
@@ -129,13 +158,15 @@ class CheckerProcess:
         with suppress(ValueError):  # closed from another thread
             self._errors.seek(0)
             said = self._errors.read()[-500:].decode(errors="replace").strip()
+        if code in _FROM_OUTSIDE:
+            return self._stop("Lean was killed, perhaps for lack of memory", killed=True)
         signs = ("stack overflow", "deep recursion", "out of memory", "is too big", "bad_alloc")
         exhausted = any(sign in said.lower() for sign in signs)
         return self._stop(f"Lean stopped with status {code}. {said}".strip(), exhausted=exhausted)
 
-    def _stop(self, reason: str, *, exhausted: bool) -> Stopped:
+    def _stop(self, reason: str, *, exhausted: bool = False, killed: bool = False) -> Stopped:
         self.close()
-        return Stopped(reason, exhausted=exhausted)
+        return Stopped(reason, exhausted=exhausted, killed=killed)
 
     def close(self) -> None:
         self._process.kill()

@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import io
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -162,10 +164,15 @@ def _add_agent_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     options = _parser(argv).parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal can show every claim
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run(options)
     except LeanProofError as error:
         print(f"leanproof: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # as after `| head`. Python would flush once more at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:
         print("\nleanproof: interrupted", file=sys.stderr)
@@ -179,4 +186,8 @@ def _run(options: argparse.Namespace) -> int:
         return command(options)
     from pytest_leanproof.cli.workspace import in_workspace, pytest_arguments
 
-    return in_workspace(lambda workspace: command(workspace, options), pytest_arguments(options))
+    return in_workspace(
+        lambda workspace: command(workspace, options),
+        pytest_arguments(options),
+        writes=module == "pins",
+    )

@@ -3,6 +3,7 @@
 import argparse
 import difflib
 import os
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
 from contextlib import closing
@@ -21,6 +22,7 @@ from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.source.discovery import discover
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.store.folder import find_pins
+from pytest_leanproof.store.journal import finish_interrupted
 
 T = TypeVar("T")
 
@@ -85,8 +87,10 @@ def pytest_arguments(options: argparse.Namespace) -> list[str]:
     return [f"--leanproof-{name}={value}" for name, value in given if value is not None]
 
 
-def in_workspace(command: Callable[[Workspace], int], arguments: Sequence[str] = ()) -> int:
-    """`arguments` are for pytest."""
+def in_workspace(
+    command: Callable[[Workspace], int], arguments: Sequence[str] = (), *, writes: bool = False
+) -> int:
+    """`arguments` are for pytest. `writes` says that the command may change pins."""
 
     class InPlaceOfTests:
         @pytest.hookimpl(tryfirst=True)
@@ -94,8 +98,10 @@ def in_workspace(command: Callable[[Workspace], int], arguments: Sequence[str] =
             if not hasattr(config.option, "reprove"):
                 raise LeanProofError("pytest's settings here switch the leanproof plugin off")
             project = project_of(config)
+            if writes:
+                finish_interrupted(project.proofs)
             index = Index(project)
-            with closing(gate_of(config, index, dict(os.environ))) as gate:
+            with closing(gate_of(config, index, dict(os.environ), time.time_ns())) as gate:
                 return command(Workspace(config, gate, discover(index, find_pins(project.proofs))))
 
     return int(pytest.main(["--capture=no", *arguments], plugins=[InPlaceOfTests()]))

@@ -26,27 +26,39 @@ from pytest_leanproof.differential.messages import (
     Request,
 )
 from pytest_leanproof.differential.types import Wire
-from pytest_leanproof.differential.worker.limits import HEARTBEAT, POSITION, wall_seconds
+from pytest_leanproof.differential.worker.limits import (
+    HEARTBEAT,
+    PIPES_CLEAN,
+    POSITION,
+    SHARED,
+    wall_seconds,
+)
 from pytest_leanproof.differential.worker.session import Session
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.store.dependencies import Dependency
-from pytest_leanproof.store.files import cache_root
+from pytest_leanproof.store.files import cache_root, temporary_files
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_WORKER = "pytest_leanproof.differential.worker"
 # For set-up, imports and other work that is not a call on a generated input.
 _PATIENT = Budget(seconds=120)
-_NOT_INHERITED = ("PYTEST_ADDOPTS", "PYTEST_XDIST_", "COV_CORE_", "COVERAGE_PROCESS_")
+# SIGHUP, SIGKILL and SIGTERM.
+_FROM_OUTSIDE = (-1, -9, -15)
 
 
 class Ended(Exception):
-    """The child is gone. `hung` says that it was killed for not making progress."""
+    """The child is gone. `hung` says that it was killed for not making progress.
 
-    def __init__(self, status: int, position: int, *, hung: bool) -> None:
+    `by_others` says that the cause may lie outside the call, so that it is worth making again.
+    """
+
+    def __init__(self, status: int, position: int, *, hung: bool, in_call: bool) -> None:
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         super().__init__("did not finish" if hung else f"ended Python ({cause})")
         self.hung, self.position = hung, position
+        self.by_others = not hung and (status in _FROM_OUTSIDE or not in_call)
 
 
 class Worker:
@@ -54,18 +66,22 @@ class Worker:
 
     def __init__(self, launch: Launch, hash_seed: int = 0) -> None:
         self.launch = launch
-        self._folder = tempfile.TemporaryDirectory(prefix="leanproof-", ignore_cleanup_errors=True)
-        folder = Path(self._folder.name).resolve()
-        (scratch := folder / "scratch").mkdir()
-        (folder / "progress").write_bytes(bytes(16))
+        kept = launch.inherited()
+        kept.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_root() / "hypothesis"))
+        with temporary_files():
+            self._folder = tempfile.TemporaryDirectory(
+                prefix="leanproof-", ignore_cleanup_errors=True
+            )
+            folder = Path(self._folder.name).resolve()
+            (scratch := folder / "scratch").mkdir()
+            (folder / "progress").write_bytes(bytes(8 * len(SHARED)))
+            self._log = folder / "log"
+            self._log.touch()
         with open(folder / "progress", "r+b") as file:
             self.progress = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-        kept = {n: v for n, v in launch.environment.items() if not n.startswith(_NOT_INHERITED)}
-        kept.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_root() / "hypothesis"))
-        self._log = folder / "log"
         with open(self._log, "wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "pytest_leanproof.differential.worker"],
+                [sys.executable, "-P", "-m", _WORKER, str(os.getpid()), folder],
                 cwd=launch.project.root,
                 env={**kept, "PYTHONHASHSEED": str(hash_seed), "TMPDIR": str(scratch)},
                 stdin=subprocess.PIPE,
@@ -76,7 +92,7 @@ class Worker:
         self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
         self._child: psutil.Process | None = None
-        self._send((launch, str(scratch), str(folder / "progress")))
+        self._send(launch)
 
     @property
     def is_alive(self) -> bool:
@@ -94,21 +110,29 @@ class Worker:
             self._process.stdin.write(pickle.dumps(message))
             self._process.stdin.flush()
 
-    def fork(self) -> None:
+    def fork(self, *, last_try: bool) -> None:
         self._send("fork")
         try:
-            self._child = psutil.Process(self._receive(_PATIENT))
-        except (Ended, psutil.Error) as error:
+            pid = self._receive(_PATIENT)
+        except Ended as error:
+            if error.by_others and not last_try:
+                raise
             said = self._log.read_text(errors="replace")[-2000:] if self._log.exists() else ""
             raise LeanProofError(
-                f"pytest's set-up failed in the process that runs your code:\n{said}"
+                "pytest's set-up failed in the process that runs your code:\n"
+                f"{f'it {error}' if error.hung or not said else said}"
             ) from error
+        with suppress(psutil.Error):  # the first call then finds it gone
+            self._child = psutil.Process(pid)
 
     def end_child(self) -> None:
         if self._child:
+            self.progress[PIPES_CLEAN] = 1
             with suppress(psutil.Error):
-                for process in (*self._child.children(recursive=True), self._child):
-                    process.kill()
+                for process in self._child.children(recursive=True):
+                    with suppress(psutil.Error):
+                        process.kill()
+                self._child.kill()
             with suppress(Ended):
                 while True:
                     self._receive(_PATIENT)
@@ -147,6 +171,7 @@ class Worker:
                 self._process.wait() if kind == "gone" else value,
                 self.progress[POSITION],
                 hung=hung,
+                in_call=kind == "ended",
             )
 
     def _kill(self) -> None:
@@ -180,14 +205,17 @@ class RealCode:
         self._dependencies: set[Dependency] = set()
         self.description = self._open()
 
-    def _open(self) -> Description:
+    def _open(self, *, again: bool = True) -> Description:
         self._worker = self._get_worker()
-        self._worker.fork()
         try:
+            self._worker.fork(last_try=not again)
             description = self._worker.call(Session.open, (self.request,), _PATIENT)
             self._worker.call(Session.select, self._selection, _PATIENT)
             self._worker.call(Session.resume, (list(self.entered),), _PATIENT)
         except Ended as error:
+            self._worker = None
+            if error.by_others and again:
+                return self._open(again=False)
             raise LeanProofError(f"importing its module {error}") from error
         except LeanProofError:
             self.close()
@@ -208,15 +236,24 @@ class RealCode:
         except Ended as error:
             raise LeanProofError(f"the process that runs your code {error}") from error
 
-    def _call(self, function: Callable[..., T], arguments: tuple[Any, ...], budget: Budget) -> T:
+    def _call(
+        self,
+        function: Callable[..., T],
+        arguments: tuple[Any, ...],
+        budget: Budget,
+        *,
+        again: bool = True,
+    ) -> T:
         if self._worker is None:
             self._open()
         assert self._worker
         self._worker.progress[POSITION] = 0
         try:
             return self._worker.call(function, arguments, budget)
-        except Ended:
+        except Ended as error:
             self._worker = None
+            if error.by_others and again:
+                return self._call(function, arguments, budget, again=False)
             raise
 
     def select(self, claim: str | None, changed: Collection[str]) -> None:

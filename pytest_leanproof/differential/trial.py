@@ -252,7 +252,7 @@ class Trial:
             if seen.outcome.kind in ("costly", "slow"):
                 self.costly += 1
                 self._overruns.note(seen, seen.outcome)
-            if seen.outcome.kind == "outside":  # a constructor's refusals need no model
+            if seen.outcome.kind == "outside":  # its path is only a refusal, which needs no model
                 self.hits |= seen.path
             if not _is_comparable(seen.outcome):
                 return False

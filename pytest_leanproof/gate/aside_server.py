@@ -56,7 +56,8 @@ class Server:
             job.launch, pytest_arguments=(*job.launch.pytest_arguments, *arguments)
         )
         index = Index(launch.project, job.import_roots)
-        gate = Gate(launch, index, job.settings, use_cache=job.use_cache)
+        gate = Gate(launch, index, job.settings, time.time_ns(), use_cache=job.use_cache)
+        gate.prepare()
         found = {(each.path, each.qualname): each for each in discover(index, {})}
         return self.stack.enter_context(closing(gate)), list(map(found.get, job.functions))
 

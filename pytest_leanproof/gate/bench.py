@@ -41,6 +41,8 @@ class Bench:
             self._workers.pop(hash_seed).close()
         if hash_seed not in self._workers:
             self._workers[hash_seed] = Worker(self.launch, hash_seed)
+            if self._closed:  # by another thread, which may have missed this one
+                self.close()
         return self._workers[hash_seed]
 
     @contextmanager

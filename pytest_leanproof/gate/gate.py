@@ -5,7 +5,6 @@ import functools
 import os
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,18 +33,29 @@ if TYPE_CHECKING:
 # Functions that are examined at once. More would wait on the one Python that makes their inputs.
 PARALLEL = min(os.cpu_count() or 1, 4)
 _MOST_DEPENDENCIES = 20_000
+# The clock that dates files may lag this much.
+_TICK_NS = 16_000_000
 
 
 class Gate:
-    """Safe to use from several threads. Each examination takes a bench of its own."""
+    """Safe to use from several threads. Each examination takes a bench of its own.
+
+    `started` is the time, in nanoseconds, before `index` read its first file.
+    """
 
     def __init__(
-        self, launch: Launch, index: Index, settings: Settings, *, use_cache: bool = True
+        self,
+        launch: Launch,
+        index: Index,
+        settings: Settings,
+        started: int,
+        *,
+        use_cache: bool = True,
     ) -> None:
         self.launch, self.index, self.settings = launch, index, settings
         self.project, self.use_cache = launch.project, use_cache
         self._cache = ResultCache(self.project.root, launch.environment)
-        self._started = time.time_ns()
+        self._started = started - _TICK_NS
         self._lock = threading.Lock()
         self._idle: list[Bench] = []
         self._benches: list[Bench] = []
@@ -110,8 +120,8 @@ class Gate:
         elif self.use_cache and self._is_repeatable(evidence):
             used = self._dependencies(evidence)
             states = {each: state_of(each, self.launch.environment) for each in grouped(used)}
-            files = (each for each in used if each[0] in ("content", "stamp"))
-            if not any(os.path.exists(f[1]) and touched_since(f, self._started) for f in files):
+            # Otherwise these states might not be the ones that the examination saw.
+            if not any(touched_since(each, self._started) for each in used):
                 self._cache.put(
                     verdict.name,
                     self._key(evidence.declaration, evidence.texts),
@@ -157,8 +167,8 @@ class Gate:
             if n.startswith("PYTHON") or n in ("TZ", "LANG", "LC_ALL")
         }
         interpreter = sys.version, os.path.realpath(sys.executable), sorted(python.items())
-        run = plugin, installed, interpreter, self.toolchain, self.settings, self.launch.identity()
-        return digest(repr(run))
+        lean, launch = self.toolchain.identity(), self.launch.identity()
+        return digest(repr((plugin, installed, interpreter, lean, self.settings, launch)))
 
     def _key(self, declaration: Declaration, texts: Texts) -> str:
         return digest(repr((self._run_key, declaration.path, texts)))

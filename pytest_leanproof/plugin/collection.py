@@ -3,6 +3,7 @@
 import functools
 import gc
 import os
+import time
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -61,7 +62,7 @@ class Collection:
         from pytest_leanproof.source.discovery import discover
         from pytest_leanproof.store.folder import find_pins
 
-        pins = find_pins(self.project.proofs)
+        started, pins = time.time_ns(), find_pins(self.project.proofs)
         self.declarations = discover(self.index, pins)
         if not self.declarations:
             return
@@ -70,7 +71,7 @@ class Collection:
 
         self.summary.pinned = set(pins)
         self.runner = self.runner or Runner(
-            self.config, gate_of(self.config, self.index, self.environment), self.agent
+            self.config, gate_of(self.config, self.index, self.environment, started), self.agent
         )
         self.selection = Selection(self.config, self.project, self.declarations)
 
@@ -88,6 +89,8 @@ class Collection:
     def _prepare(self) -> None:
         """Before collection, and before xdist's workers start: a move changes which items exist."""
         option = self.config.option
+        if option.reprove and not (self.is_worker or option.collectonly):
+            self._finish_interrupted_save()
         with ExitStack() as stack:
             if gc.isenabled():  # syntax trees are many objects, and none of them is garbage
                 gc.disable()
@@ -104,6 +107,15 @@ class Collection:
             from pytest_leanproof.plugin.base import BaseCheck
 
             self.base = BaseCheck(self.config, self.index, self.declarations, self.environment)
+
+    def _finish_interrupted_save(self) -> None:
+        from pytest_leanproof.errors import LeanProofError
+        from pytest_leanproof.store.journal import finish_interrupted
+
+        try:
+            finish_interrupted(self.project.proofs)
+        except LeanProofError as error:
+            raise pytest.UsageError(str(error)) from error
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, specs: Sequence[Any]) -> None:

@@ -57,7 +57,9 @@ def settings_of(config: pytest.Config) -> "Settings":
     return Settings(seed=config.option.leanproof_seed, **given)
 
 
-def gate_of(config: pytest.Config, index: "Index", environment: Mapping[str, str]) -> "Gate":
+def gate_of(
+    config: pytest.Config, index: "Index", environment: Mapping[str, str], started: int
+) -> "Gate":
     from pytest_leanproof.differential.launch import Launch
     from pytest_leanproof.gate.gate import Gate
 
@@ -77,7 +79,9 @@ def gate_of(config: pytest.Config, index: "Index", environment: Mapping[str, str
         startup.sys_path,
         environment,
     )
-    return Gate(launch, index, settings_of(config), use_cache=not config.option.leanproof_no_cache)
+    return Gate(
+        launch, index, settings_of(config), started, use_cache=not config.option.leanproof_no_cache
+    )
 
 
 def _worker_arguments(config: pytest.Config) -> tuple[str, ...]:

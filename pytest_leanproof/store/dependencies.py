@@ -20,6 +20,8 @@ from pytest_leanproof.store.stamps import Stamps, file_digest, stamp_of
 Dependency = tuple[str, ...]
 
 _LARGEST_HASHED = 16 << 20
+# Some file systems round times down to a whole second, or to two.
+_SECOND_NS = 1_000_000_000
 # These differ from run to run by design.
 VOLATILE = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "COV_CORE_", "OLDPWD")
 
@@ -76,16 +78,17 @@ def touched_since(dependency: Dependency, moment_ns: int) -> bool:
         if kind == "modules":  # not the folder itself, where tests and Python leave other files
             found = [os.path.join(subject, n) for n in _offering(os.listdir(subject), set(names))]
             files = (os.path.join(p, "__init__.py") if os.path.isdir(p) else p for p in found)
-            return any(touched_since(("content", file), moment_ns) for file in files)
+            present = filter(os.path.exists, files)
+            return any(touched_since(("content", file), moment_ns) for file in present)
         status = os.stat(subject)
     except (OSError, ValueError):
-        # It may have come and gone. Hardly a conftest.py, which pytest seeks in every folder.
         parent = os.path.dirname(subject)
-        might = kind != "modules" and not subject.endswith(".py") and parent != subject
+        might = kind != "modules" and parent != subject  # it may have come and gone
         return might and touched_since(("listing", parent), moment_ns)
     if kind == "exists" and stat.S_ISDIR(status.st_mode):
         return False
-    return max(status.st_ctime_ns, status.st_mtime_ns) >= moment_ns
+    changed = max(status.st_ctime_ns, status.st_mtime_ns)
+    return changed + (0 if changed % _SECOND_NS else 2 * _SECOND_NS) >= moment_ns
 
 
 def _offering(entries: Iterable[str], names: set[str]) -> Iterable[str]:

@@ -2,6 +2,8 @@
 
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -40,3 +42,14 @@ def write_text(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise LeanProofError(f"cannot write {path}: {error.strerror}") from error
+
+
+@contextmanager
+def temporary_files() -> Iterator[None]:
+    """Around the code that makes them."""
+    try:
+        yield
+    except OSError as error:
+        raise LeanProofError(
+            f"cannot make a temporary file: {error}\nMake room, or set TMPDIR to another folder."
+        ) from error

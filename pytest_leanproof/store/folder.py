@@ -2,15 +2,12 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_leanproof.errors import LeanProofError
-from pytest_leanproof.source.text import digest
-from pytest_leanproof.store import package
-from pytest_leanproof.store.files import cache_root, read_text, write_text
+from pytest_leanproof.store import journal, package
+from pytest_leanproof.store.files import read_text
 from pytest_leanproof.store.pin import Pin, parse_pin
 
 PIN = "pin.toml"
@@ -58,39 +55,39 @@ class Folder:
         return Pin() if texts.pin is None else parse_pin(texts.pin, self.file("pin"))
 
     def save(self, old: Texts, new: Texts) -> None:
-        """Replace `old` by `new`, the pin last, unless someone has changed the folder meanwhile."""
-        with self._lock():
-            if self.read() != old:
-                raise LeanProofError(
-                    f"{self.shown(self.path)} changed during this run, and was left as it is. "
-                    "Run the command again."
-                )
-            for role, name in FILE_NAMES.items():
-                text = getattr(new, role)
-                if text is None:
-                    (self.path / name).unlink(missing_ok=True)
-                elif text != getattr(old, role):
-                    write_text(self.path / name, text)
+        """Replace `old` by `new` as a whole, unless someone has changed the folder meanwhile."""
+        try:
+            with journal.writing(self.proofs):
+                if (now := self.read()) not in (old, new):
+                    raise LeanProofError(
+                        f"{self.shown(self.path)} changed during this run, and was left as it is. "
+                        "Run the command again."
+                    )
+                journal.replace(self.proofs, self._changes(now, new))
+                self._remove_empty_folders()
+            if new == Texts():
+                package.remove_if_empty(self.proofs)
+        except OSError as error:
+            raise LeanProofError(
+                f"cannot update {self.shown(self.path)}: {error.strerror or error}"
+            ) from error
+
+    def _changes(self, old: Texts, new: Texts) -> dict[Path, str | None]:
+        """The pin comes after what it accepts."""
+        changes = {
+            self.path / name: getattr(new, role)
+            for role, name in FILE_NAMES.items()
+            if getattr(new, role) != getattr(old, role)
+        }
         if old.pin is None and new.pin is not None and not package.is_lake_package(self.proofs):
-            package.make_lake_package(self.proofs)
-            package.note_library(self.proofs)
+            changes |= package.missing_files(self.proofs)
+        return changes
+
+    def _remove_empty_folders(self) -> None:
         for folder in (self.path, *self.path.parents):
             if folder == self.proofs or not folder.is_dir() or any(folder.iterdir()):
                 break
             folder.rmdir()
-        if new == Texts() and self.proofs.is_dir():
-            package.remove_if_empty(self.proofs)
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        from filelock import FileLock  # slow to import, and a gate never writes
-
-        # In the cache, so that no stray file appears in the repository.
-        try:
-            with FileLock(cache_root() / "locks" / digest(str(self.path))):
-                yield
-        except OSError as error:
-            raise LeanProofError(f"cannot update {self.shown(self.path)}: {error}") from error
 
 
 def find_pins(proofs: Path) -> dict[str, Path]:

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from pytest_leanproof.store.files import read_text, write_text
+from pytest_leanproof.store.files import read_text
 
 # The checker uses Lean's internals, which change between minor releases.
 SERIES = "4.33"
@@ -28,25 +28,19 @@ def _files() -> dict[str, str | None]:
     }
 
 
-def make_lake_package(proofs: Path) -> None:
-    """Writes the files that are missing."""
-    for name, text in _files().items():
-        is_there = is_lake_package(proofs) if name == "lakefile.lean" else (proofs / name).exists()
-        if text and not is_there:
-            write_text(proofs / name, text)
+def missing_files(proofs: Path) -> dict[Path, str | None]:
+    """With a note for an editor, which seldom has `leanproof` on its PATH. Git ignores the note."""
+    files = {proofs / name: text for name, text in _files().items() if not (proofs / name).exists()}
+    if is_lake_package(proofs):
+        files.pop(proofs / "lakefile.lean", None)
+    return files | {proofs / ".lake" / "leanproof-library": f"{lean_package()}\n"}
 
 
 def remove_if_empty(proofs: Path) -> None:
     """Removes those files again, once there is nothing else and nobody has changed them."""
     files, built = _files(), (".lake", "lake-manifest.json")
     found = [path for path in proofs.iterdir() if path.name not in built]
-    if found and all(path.name in files and read_text(path) == files[path.name] for path in found):
+    if all(path.name in files and read_text(path) == files[path.name] for path in found):
         shutil.rmtree(proofs / ".lake", ignore_errors=True)
         for path in (*found, proofs / "lake-manifest.json"):
             path.unlink(missing_ok=True)
-
-
-def note_library(proofs: Path) -> None:
-    """For an editor, which seldom has `leanproof` on its PATH. Git ignores the note."""
-    write_text(proofs / ".lake" / ".gitignore", "*\n")
-    write_text(proofs / ".lake" / "leanproof-library", f"{lean_package()}\n")

@@ -1,6 +1,7 @@
 """pin.toml: what a person or `--reprove` has accepted for one function."""
 
 import json
+import re
 import tomllib
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from pytest_leanproof.errors import LeanProofError
 
 FORMAT = 1
 _HEADER = "# Written by `leanproof approve` and `pytest --reprove`. Commit it; do not edit it.\n"
+_CONFLICT = re.compile(r"^(<{7}|>{7})", re.MULTILINE)
 
 T = TypeVar("T")
 
@@ -59,10 +61,14 @@ class Pin:
             "code": {name: vars(each) for name, each in sorted(self.code.items())},
         }
         filled = {"format": FORMAT} | {name: table for name, table in tables.items() if table}
-        return _HEADER + tomli_w.dumps(filled, multiline_strings=True)
+        text = tomli_w.dumps(filled, multiline_strings=True).encode(errors="replace").decode()
+        # Only within a string can a line start so. Escaped, it is not taken for a conflict.
+        return _HEADER + _CONFLICT.sub(lambda mark: f"\\u{ord(mark[0][0]):04x}{mark[0][1:]}", text)
 
 
 def parse_pin(text: str, path: str) -> Pin:
+    if _CONFLICT.search(text):  # within a string, TOML would let them pass
+        raise _damaged(path, "it has merge-conflict markers")
     try:
         data = tomllib.loads(text)
         if _typed(data["format"], int) > FORMAT:
@@ -81,18 +87,18 @@ def parse_pin(text: str, path: str) -> Pin:
             code={name: PinnedUnit(**_table(t)) for name, t in data.get("code", {}).items()},
         )
         for saved in (*pin.inputs, *pin.boundaries, *pin.witnesses.values()):
-            _typed(json.loads(saved), list)
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        conflicted = any(line.startswith(("<<<<<<<", ">>>>>>>")) for line in text.splitlines())
-        cause = (
-            "it has merge-conflict markers" if conflicted else f"{type(error).__name__}: {error}"
-        )
-        raise LeanProofError(
-            f"{path} is damaged: {cause}\n"
-            "Restore it from version control (after a merge, either side), "
-            "then run: pytest --reprove"
-        ) from error
+            # A lone surrogate is no input: Lean could not be told of it.
+            json.dumps(_typed(json.loads(saved), list), ensure_ascii=False).encode()
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise _damaged(path, f"{type(error).__name__}: {error}") from error
     return pin
+
+
+def _damaged(path: str, cause: str) -> LeanProofError:
+    return LeanProofError(
+        f"{path} is damaged: {cause}\n"
+        "Restore it from version control (after a merge, either side), then run: pytest --reprove"
+    )
 
 
 def _typed(value: object, kind: type[T]) -> T:

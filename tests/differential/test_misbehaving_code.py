@@ -26,6 +26,11 @@ CASES = {
     "exits": ("if x > 4: sys.exit(0)\nreturn x", "error", "exits(x=5) raised SystemExit(0)"),
     "exits_hard": ("if x == 4: os._exit(0)\nreturn x", "error", "(x=4) ended Python"),
     "crashes": ("return ctypes.string_at(0) if x == 7 else x", "error", "(x=7) ended Python"),
+    "closes_files": ("if x == 4: os.closerange(3, 99)\nreturn x", "error", "ended Python"),
+    "asks": ("return int(input()) if x == 3 else x", "drift", "asks(x=3) raised EOFError"),
+    "hoards": ("return len(bytes(1 << 40)) if x == 3 else x", "drift", "(x=3) raised MemoryError"),
+    "is_huge": ("return 1 << 99_999 if x == 3 else x", "drift", "too large to compare"),
+    "gives_nan": ("return float('nan') if x == 3 else x", "drift", "nan, which is not an int"),
     "writes": ("(HERE / f'{x}.txt').write_text('')\nreturn x", "error", "tried to write"),
     "writes_quietly": (
         "try: open(HERE / 'kept.txt', 'w')\nexcept BaseException: pass\nreturn x",
@@ -120,10 +125,15 @@ def test_too_few_comparable_cases_is_unexercised(project):
     project.approve_and_reprove(cases=2000).expect("unexercised", "cases could be compared")
 
 
+DEEP = "def deep : Nat → Int | 0 => 0 | n + 1 => deep n * 2"
 MODELS = {
     "panics": ("fun x => .ok (x + [0][x.toNat]!)", "rejected", "the model panics on panics(x=1)"),
     "spins": (
         "fun x => .ok <| Id.run do\n  let mut n := x\n  while x = 2 do n := n + 1\n  return n",
+        *("drift", "The model gives no answer"),
+    ),
+    "overflows": (
+        "fun x => .ok (if x = 2 then deep (x.toNat ^ 40) else x)",
         *("drift", "The model gives no answer"),
     ),
     "is_slow_on_large_inputs": (
@@ -138,9 +148,61 @@ def test_models_that_misbehave(project):
     functions = (f"@proves('holds')\ndef {name}(x: int) -> int:\n    return x\n" for name in MODELS)
     project.module("m.py", "".join(functions))
     for name, (model, *_) in MODELS.items():
-        project.modelled(f"m.{name}", INT, model)
+        project.modelled(f"m.{name}", INT, model, helpers=DEEP)
     run = project.pytest(cases=300)
     for name, (_, status, phrase) in MODELS.items():
         problems = set(run.functions[f"m.{name}"]["problems"]) - {"unapproved", "unpinned"}
         assert problems == {status} - {None}, run.says(f"m.{name}")
         assert phrase in run.says(f"m.{name}")
+
+
+UNCOMPARED = """
+import dataclasses, itertools, typing
+from collections.abc import Iterator
+
+@proves("holds")
+def endless(x: int) -> Iterator[int]:
+    return itertools.count() if x == 3 else iter([])
+
+@proves("holds", lambda result: True, assuming=lambda x: x >= 0)
+def mistyped(x: int) -> int:
+    if x < 0:
+        return None
+    return x
+
+@dataclasses.dataclass
+class Size:
+    n: int
+    def __post_init__(self):
+        if self.n == 2:
+            raise ValueError
+
+@proves("holds")
+def refused(size: Size) -> int:
+    return size.n
+
+@proves("holds")
+class Box:
+    def put(self, size: Size) -> int:
+        return size.n
+
+Token = typing.NewType("Token", str)
+
+@proves("holds", opaque=[Token], examples=[([("ring",), ("use", 7)],)])
+class Vault:
+    def use(self, token: Token) -> None:
+        pass
+    def ring(self) -> None:
+        print("on the way to a token that was never issued")
+"""
+
+
+def test_only_a_constructors_refusal_counts_as_reached_without_being_compared(project):
+    project.module("m.py", UNCOMPARED)
+    project.modelled("m.endless", "Int → Py.Result (List Int)", "fun _ => .ok []")
+    project.pytest("-kVault", cases=1).expect("unexercised", "on the way to a token")
+    run = project.pytest("-knot Vault", cases=100)
+    assert "endless(x=3)" in run.says("m.endless")
+    assert "drift" in run.functions["m.endless"]["problems"]
+    run.expect("unexercised", "`return None` never ran", name="m.mistyped")
+    run.expect("unpinned", name="m.refused").expect("unpinned", name="m.Box")

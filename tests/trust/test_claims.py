@@ -213,5 +213,5 @@ def test_a_result_of_the_wrong_type_is_excused_only_where_no_claim_applies(proje
             f"{name}.py", f"{claim}\ndef f(n: int) -> int:\n    return 9 if n >= 0 else 0.5\n"
         )
     run = project.pytest()
-    run.expect("unpinned", name="guarded.f")
+    assert run.functions["guarded.f"]["problems"] == ["unexercised", "unpinned"]
     run.expect("drift", "f(n=-1) gave 0.5, which is not an int", name="exposed.f")

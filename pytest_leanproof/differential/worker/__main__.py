@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import pytest
@@ -17,24 +18,63 @@ from pytest_leanproof.differential.launch import Launch
 from pytest_leanproof.differential.types import PyType
 from pytest_leanproof.differential.types.annotations import TypeReader
 from pytest_leanproof.differential.worker.importing import bypass_bytecode
+from pytest_leanproof.differential.worker.limits import PIPES_CLEAN
 from pytest_leanproof.differential.worker.observer import Observer
 from pytest_leanproof.differential.worker.recording import Recorder
 from pytest_leanproof.differential.worker.session import Session, Setting
 from pytest_leanproof.errors import LeanProofError
 
+# For the project's own tear-down hooks.
+_GRACE_SECONDS = 10
+
+
+class Owner:
+    """pytest's process. If it dies, so does this one, even while stuck in the user's code."""
+
+    def __init__(self, pid: int, folder: str) -> None:
+        self.pid, self.folder = pid, folder
+        self.has_hung_up = False
+
+    @property
+    def is_dead(self) -> bool:
+        return sys.platform != "win32" and os.getppid() != self.pid
+
+    def watch(self, child: int | None = None) -> None:
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, args=(child,), daemon=True)
+        self._watcher.start()
+
+    def stop_watching(self) -> None:
+        self._stop.set()
+        self._watcher.join()
+
+    def _watch(self, child: int | None) -> None:
+        while not self.is_dead:
+            if self._stop.wait(0.2):
+                return
+        if child:
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGKILL)
+        if not self._stop.wait(_GRACE_SECONDS):
+            self.follow()
+
+    def follow(self) -> None:
+        """Does what pytest would have done."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
+
 
 class Server:
     """A pytest plugin that takes the place of collection."""
 
-    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
+    def __init__(self, requests: BinaryIO, replies: BinaryIO, owner: Owner) -> None:
         self.requests, self.replies = requests, replies
-        self.launch: Launch
-        self.launch, self.scratch, progress = pickle.load(requests)
-        with open(progress, "r+b") as file:
+        self.owner, self.scratch = owner, os.path.join(owner.folder, "scratch")
+        self.launch: Launch = pickle.load(requests)
+        with open(os.path.join(owner.folder, "progress"), "r+b") as file:
             self.progress = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         self.observer = Observer(self.launch.project, self.scratch)
         self.recorder = Recorder()
-        self.parent, self.child = os.getppid(), 0
 
     def reply(self, kind: str, value: object) -> None:
         self.replies.write(pickle.dumps((kind, value)))
@@ -67,43 +107,29 @@ class Server:
             os.dup2(nowhere.fileno(), 2)
         self.observer.dependencies()  # each child then knows who owns the modules loaded so far
         while self._next() is not None:
+            self.owner.stop_watching()  # a fork copies no thread, but does copy its locks
+            self.progress[PIPES_CLEAN] = 0
             if not hasattr(os, "fork") or (child := os.fork()) == 0:
                 self._serve(setting)
-            else:
-                self._supervise(child)
+            self.owner.watch(child)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            self.owner.stop_watching()
+            self.owner.watch()
+            if self.owner.is_dead or not self.progress[PIPES_CLEAN]:
+                break
+            self.reply("ended", status)
         return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self) -> bool:
         return True
 
-    def tidy_up(self) -> None:
-        """pytest does this, unless it was killed."""
-        if os.getppid() != self.parent:
-            shutil.rmtree(os.path.dirname(self.scratch), ignore_errors=True)
-
     def _next(self) -> Any:
         try:
             return pickle.load(self.requests)
-        except EOFError:
+        except (EOFError, pickle.UnpicklingError):
+            self.owner.has_hung_up = True
             return None
-
-    def _supervise(self, child: int) -> None:
-        """Wait for the child, and end it if pytest dies: it may be stuck in the user's code."""
-        ended = threading.Event()
-
-        def watch() -> None:
-            while not ended.wait(0.2):
-                if os.getppid() != self.parent:
-                    self.tidy_up()
-                    os.killpg(0, signal.SIGKILL)
-
-        watcher = threading.Thread(target=watch)
-        watcher.start()
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        ended.set()
-        watcher.join()
-        self.reply("ended", status)
 
     def _serve(self, setting: Setting) -> None:
         """Each request is a function, to be called with the session and some arguments."""
@@ -112,6 +138,7 @@ class Server:
             self.reply("done", pid)
             session = Session(setting)
             while (request := self._next()) is not None:
+                self.progress[PIPES_CLEAN] = 1
                 function, arguments = request
                 try:
                     reply = "done", function(session, *arguments)
@@ -121,17 +148,18 @@ class Server:
                     reply = "failed", f"running the code failed:\n{traceback.format_exc()}"
                 if os.getpid() != pid:  # the user's code has forked
                     break
+                self.progress[PIPES_CLEAN] = 0
                 self.reply(*reply)
         finally:
             os._exit(0)
 
 
-def main() -> None:
+def main(owner: Owner) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "r+b") as nowhere:
         os.dup2(nowhere.fileno(), 0)
     os.dup2(2, 1)
-    server = Server(requests, replies)
+    server = Server(requests, replies, owner)
     sys.path[:] = server.launch.sys_path
     bypass_bytecode(server.launch.project)
     # Later searches for the project's functions then pass over all that is loaded so far.
@@ -145,11 +173,17 @@ def main() -> None:
         "--assert=plain",
         "-pno:unraisableexception",  # it ends the run with several full collections
     ]
-    try:
-        pytest.main([*server.launch.pytest_arguments, *quiet], plugins=[server])
-    finally:
-        server.tidy_up()
+    pytest.main([*server.launch.pytest_arguments, *quiet], plugins=[server])
 
 
 if __name__ == "__main__":
-    main()
+    owner = Owner(int(sys.argv[1]), sys.argv[2])
+    del sys.argv[1:]
+    owner.watch()
+    try:
+        main(owner)
+    finally:
+        if owner.is_dead:
+            owner.follow()
+        elif owner.has_hung_up:  # it may yet die before it has tidied up
+            shutil.rmtree(owner.folder, ignore_errors=True)

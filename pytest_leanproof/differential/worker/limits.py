@@ -11,8 +11,9 @@ from pytest_leanproof.differential.messages import Budget
 
 _TICK_SECONDS = 0.05
 _EXTRA_MEMORY = 1 << 30
-# Positions in the memory that is shared with pytest.
-POSITION, HEARTBEAT = 0, 1
+# Positions in the memory that is shared with pytest. PIPES_CLEAN is 1 while the end of the child
+# would leave no part of a message behind, and none on its way.
+POSITION, HEARTBEAT, PIPES_CLEAN = SHARED = range(3)
 
 
 def wall_seconds(budget: Budget) -> float:

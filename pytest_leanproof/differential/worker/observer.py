@@ -4,9 +4,12 @@ import os
 import sys
 import sysconfig
 from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
@@ -17,6 +20,7 @@ _STANDARD = sysconfig.get_path("stdlib") + os.sep
 _OWN = str(Path(__file__).parents[2]) + os.sep
 _PYTEST = str(Path(pytest.__file__).parent.with_name("_pytest")) + os.sep
 _UNSTEADY = ("/dev/", "/proc/", "/sys/")
+_RAM_DISK = "/dev/shm/"
 
 
 def is_standard(file: str) -> bool:
@@ -62,20 +66,32 @@ class Observer:
         setattr(owner, name, spy)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("open", "sqlite3.connect"):
+        if event == "open":
             self._note_path("content", arguments[0])
+        elif event == "sqlite3.connect":
+            name = os.fsdecode(arguments[0])
+            self._note_path(
+                "content", unquote(urlsplit(name).path) if name[:5] == "file:" else name
+            )
         elif event in ("os.listdir", "os.scandir"):
             self._note_path("listing", arguments[0] or ".")
 
     def _note_path(self, kind: str, path: object) -> None:
-        if isinstance(path, str | bytes | os.PathLike):
-            name = os.path.abspath(os.fsdecode(path).removeprefix("file:").partition("?")[0])
-            if not (is_standard(name) or name.startswith((self.scratch, *_UNSTEADY))):
-                # A conftest file that pytest looks for in vain may exist tomorrow.
-                if name.endswith("conftest.py") or (name.endswith(".py") and kind == "content"):
-                    self._used.add(("module", name))
-                elif not name.endswith(".pyc"):
-                    self._note((kind, name))
+        if not isinstance(path, str | bytes | os.PathLike):
+            return
+        name = os.path.abspath(os.fsdecode(path))
+        if name.endswith(".pyc"):
+            with suppress(ValueError):  # `sys.modules` need not show the module later
+                name = source_from_cache(name) if kind == "content" else name
+        unsteady = name.startswith(_UNSTEADY) and not name.startswith(_RAM_DISK)
+        if is_standard(name) or unsteady or name.startswith(self.scratch):
+            return
+        if name.endswith(".py") and kind == "content":
+            self._used.add(("module", name))
+        elif os.path.basename(name) == "conftest.py":  # one that pytest seeks may exist tomorrow
+            self._used.add(("modules", os.path.dirname(name), "conftest"))
+        elif not name.endswith(".pyc"):
+            self._note((kind, name))
 
     def _note(self, dependency: Dependency) -> None:
         """Only what the project or its libraries ask for: not pytest, importlib or this package."""

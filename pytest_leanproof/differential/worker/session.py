@@ -73,6 +73,12 @@ def _entering(codes: set[CodeType]) -> Iterator[None]:
     codes.update(code for code in found if code.co_flags & inspect.CO_OPTIMIZED)  # only functions
 
 
+def _is_written(code: CodeType) -> bool:
+    """Python makes functions of annotations and type parameters, on the line of their `def`."""
+    name = code.co_name
+    return name == "<lambda>" or (name != "__annotate__" and not name.startswith("<"))
+
+
 class Session:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -98,7 +104,7 @@ class Session:
             replace_code(self.index.override(request.mutant.path, request.mutant.text))
         self.meter = Meter(setting.progress)
         self.probes = Probes(self.index, self.meter)
-        self.coverage = Coverage(self.probes, request.spans, at_import)
+        self.coverage = Coverage(self.probes, request.spans, set(filter(_is_written, at_import)))
         lambdas = (each for claim in claims.values() for each in (claim.check, claim.assuming))
         self._claim_codes = [
             each.__code__ for each in lambdas if each and hasattr(each, "__code__")
@@ -173,6 +179,7 @@ class Session:
                 and self._is_unclaimed(at, cases[at])
             ):
                 batch.outcomes[at] = Abnormal("outside", outcome.detail)
+                batch.paths.pop(at, None)  # no model was compared along it
         batch.dependencies = self.setting.observer.news()
         return batch
 
@@ -207,10 +214,11 @@ class Session:
                     if more > steps:
                         hints[at] = outcome = caller.call(at, case, steps + more)
                 stopped = type(outcome) is Abnormal and outcome.kind in ("costly", "slow")
-                path = frozenset(probes.hits)
-                batch.paths[at] = shared.setdefault(path, path)
                 if steps - self.meter.steps > MANY_STEPS:
                     batch.steps[at] = steps - self.meter.steps
+                is_outside = type(outcome) is Abnormal and outcome.kind == "outside"
+                path = self._refusal(at, case) if is_outside else frozenset(probes.hits)
+                batch.paths[at] = shared.setdefault(path, path)
                 if measured:
                     for judge in self.judges.values():
                         caller.guarded(at, steps, judge, (case, outcome))
@@ -221,6 +229,12 @@ class Session:
                     break
         batch.changed_comparisons = self.coverage.changed_numbers
         return hints
+
+    def _refusal(self, at: int, case: Wire) -> frozenset[int]:
+        """The path on which building the arguments fails. No other code may count as tested."""
+        self.probes.hits.clear()
+        built = self.caller.guarded(at, self.meter.budget.steps, self.caller.rebuild, case)
+        return frozenset(self.probes.hits if type(built) is Abnormal else ())
 
     def _note_entered(self, entered: set[CodeType], batch: Batch) -> None:
         fresh = {code for code in entered if not is_own(code.co_filename)} - self._entered
