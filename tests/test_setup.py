@@ -1,45 +1,31 @@
 """`leanproof setup`, and the wheel."""
 
-import shutil
+import json
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-from pytest_leanproof.checker.names import string_literal
+import psutil
+from faults.watching import is_running, wait_for
+from small_build import with_small_build
+
 from pytest_leanproof.checker.toolchain import lean_package, lean_sources
 
 ROOT = Path(__file__).parent.parent
 
 
-# Every other test runs on the whole build. This one takes seconds, and hands on to that checker.
-SMALL_BUILD = {
-    "lakefile.toml": """
-        name = "leanproof"
-        defaultTargets = ["LeanProof", "checker"]
-        lean_lib = [{{ name = "LeanProof" }}, {{ name = "Checker" }}]
-        lean_exe = [{{ name = "checker", root = "Checker.Main" }}]
-    """,
-    "LeanProof.lean": "",
-    "Checker/Main.lean": """
-        def main (_ : List String) : IO UInt32 := do
-          (← IO.Process.spawn {{ cmd := {}, args := #[{}, {}] }}).wait
-    """,
-}
-
-
-def test_setup_survives_being_killed_and_being_run_twice_at_once(shop, toolchain, tmp_path):
-    package = shutil.copytree(ROOT / "pytest_leanproof", tmp_path / "site" / "pytest_leanproof")
-    for name, text in SMALL_BUILD.items():
-        shop.write(package / "lean" / name, text.format(*map(string_literal, toolchain.command())))
-    env = {
-        "LEANPROOF_CACHE_DIR": str(tmp_path / "a cache"),
-        "PATH": f"{toolchain.prefix}/bin:/usr/bin:/bin",
-        "PYTHONPATH": str(package.parent),
-    }
+def test_setup_survives_kills_rivals_and_damage(shop, toolchain, tmp_path):
+    env = with_small_build(shop, toolchain, tmp_path)
+    library = next(tmp_path.glob("site/*/lean/LeanProof.lean"))
+    library.write_text("#eval IO.sleep 600000")
     with shop.start("pytest_leanproof.cli", "setup", env=env) as killed:
         assert any("Built" in line for line in killed.stdout)
+        compilers = psutil.Process(killed.pid).children(recursive=True)
         killed.kill()
+    assert len(compilers) > 2
+    wait_for(lambda: not any(map(is_running, compilers)))
+    library.write_text("")
     shop.pytest(env=env).expect("error", "leanproof setup")
 
     both = [shop.start("pytest_leanproof.cli", "setup", env=env) for _ in range(2)]
@@ -47,7 +33,17 @@ def test_setup_survives_being_killed_and_being_run_twice_at_once(shop, toolchain
     assert [each.returncode for each in both] == [0, 0], said
     assert sorted("Building" in text for text in said) == [False, True]
     assert not any("Downloading" in text for text in said)
-    shop.pytest(env=env).expect("verified")
+    shop.pytest(env=env, cases=200).expect("verified")
+
+    record = next(tmp_path.glob("a cache/builds/*/toolchain.json"))
+    whole = record.read_text()
+    record.write_text(json.dumps([dict.fromkeys(json.loads(whole)[0], 0), ""]))
+    shop.pytest(env=env).expect("error", "leanproof setup")
+    record.write_text(whole)
+    compiled = record.parent / "library" / "LeanProof.olean"
+    compiled.write_bytes(bytes(compiled.stat().st_size))
+    assert "Building" in shop.leanproof("setup", env=env).out
+    assert any(compiled.read_bytes())
 
 
 def test_the_wheel_carries_the_lean_sources(tmp_path):
