@@ -169,6 +169,18 @@ theorem Leaves.defaulted {{α : Type}} (found : Option α) (other : α) :
   cases found <;> simp
 grind_pattern Leaves.defaulted => found.getD other
 
+theorem Leaves.popped {{α : Type}} (xs : List α) (i : Int) (x : α) :
+    xs[Py.position xs.length i]? = some x →
+      (i = 0 → xs = x :: xs.eraseIdx (Py.position xs.length i)) ∧
+      (i = -1 → xs = xs.eraseIdx (Py.position xs.length i) ++ [x]) := by
+  refine fun found => ⟨fun first => ?_, fun last => ?_⟩
+  · cases xs <;> simp_all [Py.position]
+  · rcases xs.eq_nil_or_concat with rfl | ⟨rest, y, rfl⟩
+    · simp at found
+    · have : Py.position (rest.concat y).length i = rest.length := by grind
+      simp_all [List.eraseIdx_append_of_length_le]
+grind_pattern Leaves.popped => xs.eraseIdx (Py.position xs.length i), some x
+
 theorem Leaves.added {{α : Type}} [DecidableEq α] (s xs : List α) (x : α) :
     Py.Set.union s (xs ++ [x]) = Py.Set.add (Py.Set.union s xs) x := by
   simp [Py.Set.union]

@@ -24,6 +24,7 @@ _FACTS = {
     "Leaves.erased": "Py.Dict.erase",
     "Leaves.appended": "Py.Dict.erase",
     "Leaves.defaulted": ".getD",
+    "Leaves.popped": "Py.pop",
     "Leaves.added": "Py.Set.ofList",
 }
 # `grind` gets lost in how a list was drawn from the history.
@@ -36,7 +37,7 @@ _HISTORY = (
 ATTEMPT = (
     r"refine Leaves\.(orders |.*\(fun (_ |a b )+=> (True|a = b)\) ).*"
     r"(\s+(case' \w+ => intro |simp \[Py|simp only \[Leaves|all_goals (clear|simp only|repeat)"
-    r"|List\.zipIdx|\| (with_reducible|split|omega|\(first)|repeat first).*)+"
+    r"|-- `grind` also|List\.zipIdx|\| (with_reducible|split|omega|\(first)|repeat first).*)+"
 )
 
 
@@ -65,6 +66,7 @@ class ClassGoal(Goal):
     form: Form = "views"
     premises: tuple[str, ...] = ()
     can_raise: bool = False  # whether the model has `tryCall`
+    catches: bool = False
     has_floats: bool = False
     reads_history: bool = False
     facts: tuple[str, ...] = ()  # lemmas for `grind`
@@ -87,13 +89,16 @@ class ClassGoal(Goal):
         rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise, "and_imp"]
         if self.reads_history:
             rules.append(_HISTORY)
+        rules += ["view"] * bool(loops)
         plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
+        # A match on what may raise leaves an assumption about it.
+        again = plain + " at *" * self.catches
         # Nothing is known of floats, but a claim may hold whatever they come to.
         loops = [*["with_reducible apply Leaves.whatever"] * self.has_floats, *loops]
         steps = "".join(f"\n  | {indent(each).lstrip()}" for each in [*reversed(loops), "split"])
         choices = [
             "with_reducible first | assumption | intro _ | refine And.intro ?_ ?_",
-            f"(first{steps}) <;>\n  {plain}" if loops else f"split <;> {plain}",
+            f"(first{steps}) <;>\n  {again}" if loops else f"split <;> {again}",
             "omega",
         ]
         listed = "".join(f"\n  | {indent(each).lstrip()}" for each in choices)
@@ -136,9 +141,9 @@ class ClassGoal(Goal):
             f"all_goals simp only [{self._unfolding}, false_implies, implies_true]",
             *self._paths(loops),
         ]
-        hints = [f"{each}.eq_def" for each in self.tables]
-        hints += [f"usr {each}" for each in self.facts]
-        return Plan((*self.opening, *steps), hints=tuple(hints))
+        if self.facts:
+            steps.append(f"-- `grind` also uses {', '.join(self.facts)}.")
+        return Plan((*self.opening, *steps), tuple(f"{each}.eq_def" for each in self.tables))
 
     def other_plans(self) -> Iterator[Plan]:
         return iter(())
@@ -151,6 +156,7 @@ def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) ->
         premises=tuple(premises_of(statement)),
         can_raise="def tryCall " in model,
         reads_history="Py.events" in statement and form_of(statement) in ("history", "orders"),
+        catches=bool(re.search(r"\| \.error (_|\.|\()", model)),
         has_floats="Py.Float." in model,
         facts=tuple(name for name, sign in _FACTS.items() if sign in model + statement),
     )
