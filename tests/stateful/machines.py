@@ -95,8 +95,8 @@ class Sample:
     def model(self):
         return lean_file(FOLDER, "model", model_blocks(translate_class(self.driver)[0].model))
 
-    def load(self, checker):
-        self.texts = Texts(self.spec(), self.model())
+    def load(self, checker, spec=None):
+        self.texts = Texts(spec or self.spec(), self.model())
         self.loaded = checker.load(FOLDER, self.texts, list(self.claims))
         errors = "\n".join(f"{n.path}:{n.line}: {n.message}" for n in self.loaded.notes)
         if errors or not self.loaded.runs:

@@ -50,12 +50,13 @@ METHODS = Table()  # by the name of the kind, and of the method
 MUTATORS = Table()  # likewise; these get a `Place`
 
 _CONSTRUCTS = {
-    ast.Global: "a global statement",
-    ast.ClassDef: "a class definition",
-    ast.AsyncFunctionDef: "a nested async def",
-    ast.AsyncFor: "async for",
-    ast.Yield: "a yield whose value is used",
-    ast.TryStar: "except*",
+    "Global": "a global statement",
+    "ClassDef": "a class definition",
+    "AsyncFunctionDef": "a nested async def",
+    "AsyncFor": "async for",
+    "Yield": "a yield whose value is used",
+    "TryStar": "except*",
+    "TemplateStr": "a t-string",
 }
 
 
@@ -110,7 +111,8 @@ class Context:
             if self._steps > _MAX_STEPS:
                 raise Declined("code with this many paths")
             if type(node) not in table:
-                raise Declined(_CONSTRUCTS.get(type(node), f"the construct {type(node).__name__}"))
+                name = type(node).__name__
+                raise Declined(_CONSTRUCTS.get(name, f"the construct {name}"))
             return table[type(node)](self, node)
 
     @contextlib.contextmanager

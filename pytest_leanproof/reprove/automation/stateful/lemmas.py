@@ -29,6 +29,12 @@ theorem Leaves.tried {{σ α ρ : Type}} {{self : σ}} {{action : Py.Result α}}
       Py.Ensures action (fun value => Leaves (rest value) p) fun e => p (.error e) self := by
   cases action <;> rfl
 
+theorem Leaves.matched {{α : Type}} {{action outcome : Py.Result α}} {{goal : Prop}}
+    (matched : action = outcome)
+    (each : Py.Ensures action (fun value => Py.Ensures outcome (value = · → goal) fun _ => True)
+      fun error => Py.Ensures outcome (fun _ => True) (error = · → goal)) : goal := by
+  subst matched; cases action <;> exact each rfl
+
 theorem Leaves.whatever {{α : Type}} {{action : Py.Result α}} {{p e}}
     (returned : ∀ value, p value) (raised : ∀ error, e error) : Py.Ensures action p e := by
   cases action <;> simp [*]

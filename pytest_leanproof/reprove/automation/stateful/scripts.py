@@ -29,6 +29,9 @@ _FACTS = {
 }
 # `grind` gets lost in how a list was drawn from the history.
 _FORGETTING = "repeat (generalize List.filterMap _ past = items; fail_if_success clear items)"
+_SPLIT_ON_OUTCOME = (
+    "split <;> try (rename_i matched; refine Leaves.matched matched ?_; clear matched)"
+)
 _HISTORY = (
     "List.filterMap_append, List.filterMap_cons, List.filterMap_nil, List.zipIdx_append,\n"
     "  List.zipIdx_cons, List.zipIdx_nil, List.map_append, List.filter_append, List.append_nil"
@@ -55,6 +58,10 @@ def premises_of(statement: str) -> list[str]:
             names.append("chosen" if "(∀ call ∈ " in head[start : sign.start()] else "_")
             start = sign.end()
     return names
+
+
+def _first(tactics: Sequence[str]) -> str:
+    return "first" + "".join(f"\n  | {indent(each).lstrip()}" for each in tactics)
 
 
 @dataclass(frozen=True)
@@ -91,19 +98,19 @@ class ClassGoal(Goal):
             rules.append(_HISTORY)
         rules += ["view"] * bool(loops)
         plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
-        # A match on what may raise leaves an assumption about it.
-        again = plain + " at *" * self.catches
         # Nothing is known of floats, but a claim may hold whatever they come to.
-        loops = [*["with_reducible apply Leaves.whatever"] * self.has_floats, *loops]
-        steps = "".join(f"\n  | {indent(each).lstrip()}" for each in [*reversed(loops), "split"])
+        steps = [*reversed(loops), *["with_reducible apply Leaves.whatever"] * self.has_floats]
+        steps.append(_SPLIT_ON_OUTCOME if self.catches else "split")
         choices = [
             "with_reducible first | assumption | intro _ | refine And.intro ?_ ?_",
-            f"(first{steps}) <;>\n  {again}" if loops else f"split <;> {again}",
+            f"({_first(steps)}) <;>\n  {plain}" if steps != ["split"] else f"split <;> {plain}",
             "omega",
         ]
-        listed = "".join(f"\n  | {indent(each).lstrip()}" for each in choices)
-        forgetting = [f"all_goals {_FORGETTING}"] * (self.form == "history")
-        return [f"all_goals {plain}", *forgetting, f"all_goals repeat' first{listed}"]
+        return [
+            f"all_goals {plain}",
+            *[f"all_goals {_FORGETTING}"] * (self.form == "history"),
+            f"all_goals repeat' {_first(choices)}",
+        ]
 
     def at_once(self) -> str | None:
         return None
