@@ -4,15 +4,22 @@ import json
 import re
 from pathlib import Path
 from textwrap import dedent, indent
+from types import SimpleNamespace
 
 import pytest
 from machines import classes_in
 
+from pytest_leanproof.checker.loaded import Loaded
+from pytest_leanproof.reprove.agent.brief import _about_its_kind
 from pytest_leanproof.reprove.automation.blocks import block_named
 from pytest_leanproof.reprove.automation.proving import is_placeholder
 from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.reprove.translate.refusal import Declined
+from pytest_leanproof.source.discovery import discover
+from pytest_leanproof.source.index import Index
+from pytest_leanproof.source.project import Project
+from pytest_leanproof.store.folder import Folder
 
 HERE = Path(__file__).parent
 EVERYDAY, AWKWARD = classes_in(HERE / "everyday.py"), classes_in(HERE / "awkward.py")
@@ -163,18 +170,50 @@ class Table:
 def test_reprove_takes_a_class_to_a_verdict_or_to_stubs(project):
     project.module("things.py", THINGS)
     run = project.pytest("--reprove", cases=150)
-    said = run.says()
-    for step in ("proved only_rises", "refuted follows as bug_follows", "things.same: pinned"):
+    assert run.statuses == {
+        "things.Gauge": "known_bug",
+        "things.same": "verified",
+        "things.Table": "unapproved",
+    }
+    said = run.out
+    for step in ("proved only_rises", "refuted follows as bug_follows"):
         assert step in said
-    assert "things.Gauge: pinned" in said
     assert "cannot translate connect(), a function outside the subset" in said
     assert "∀ self ∈ Py.views trace, self.rows ≥ 0" in project.read("proofs/things/Table/Spec.lean")
     assert "  | .add row => sorry" in project.read("proofs/things/Table/Model.lean")
-    brief = json.loads(project.leanproof("brief", "things.Table", "--json").stdout)["brief"]
+    brief = json.loads(project.leanproof("brief", "things.Table", "--json").out)["brief"]
     assert "Py.run_history" in brief
     assert "-- ∀ calls trace, f calls = .ok trace →" in brief
 
     project.edit("things.py", 'sqlite3.connect(":memory:").close()', "")
-    said = project.pytest("--reprove", "-k", "Table", cases=150).says()
+    said = project.pytest("--reprove", "-k", "Table", cases=150).out
     assert "translated it into" in said
     assert "proved counts" in said
+
+
+FOREIGN = """
+@proves("same", lambda x, result: result == x, command=["./serve"], sources=["*.c"])
+def echo(x: int) -> int: ...
+
+@proves("undoes", lambda x, result: echo(result) == x, using=[echo])
+def keep(x: int) -> int:
+    return x
+"""
+
+
+def test_the_brief_shows_a_commands_source_and_a_contracts_other_model(project):
+    project.module("things.py", FOREIGN)
+    project.write("serve.c", "int echo(int x) { return x; }")
+    index = Index(Project(project.root, project.root / "proofs"))
+    found = {each.name: each for each in discover(index, {})}
+    folder = Folder(project.root, project.root / "proofs", "things.keep")
+    loaded = Loaded(imported={folder.proofs / "things/echo/Model.lean": "def model := 1"})
+
+    def said(name):
+        evidence = SimpleNamespace(declaration=found[name], folder=folder, loaded=loaded)
+        return "\n".join(_about_its_kind(evidence))
+
+    assert "## serve.c\n\n```c\nint echo(int x)" in said("things.echo")
+    assert "contract" not in said("things.echo")
+    assert "is a contract" in said("things.keep")
+    assert "imported/things/echo/Model.lean\n\n```lean\ndef model := 1" in said("things.keep")

@@ -11,6 +11,14 @@ _STRING = re.compile(r'"((?:\\.|[^"\\])*)"')
 _RUN = re.compile(r"(\\u....|\\.|.)\1*", re.DOTALL)
 # The kernel goes one level deeper for each item of a long input.
 _DEEP = "set_option maxRecDepth 1000000 in\n"
+# Instance search alone cannot decide a statement that holds a `match`.
+_BY_PARTS = """  repeat' first
+      | infer_instance | intro _
+      | refine @instDecidableAnd _ _ ?_ ?_ | refine @instDecidableOr _ _ ?_ ?_
+      | refine @Py.existsOk _ _ _ _ ?_ | refine @Py.forallOk _ _ _ _ ?_
+      | refine @List.decidableBAll _ _ ?_ _ | refine @List.decidableBEx _ _ ?_ _
+      | refine @instDecidableForall _ _ ?_ ?_
+      | split | dsimp only) ?_)"""
 
 
 def _by_runs(literal: re.Match[str]) -> str:
@@ -38,6 +46,9 @@ def refutations(claim: str, goal: Goal, inputs: str) -> Iterator[str]:
         yield _DEEP + theorem(*opened, "py_simp", "decide +kernel")
     computed = theorem(f"exact absurd ({instance}) (by decide +kernel)")
     yield computed
+    yield theorem(
+        f"refine absurd ({instance}) (@of_decide_eq_false _ (by", _BY_PARTS, "decide +kernel"
+    )
     yield _DEEP + computed
     yield theorem(*opened, "simp +decide")
     yield theorem(*opened, "py_paths", "all_goals grind")

@@ -191,7 +191,7 @@ class _Translation:
     def _signed(self, variables: Sequence[Term], type_: str, body: str) -> str:
         binders = "".join(f" ({each.code} : {each.kind.lean()})" for each in variables)
         tokens = [each.code for each in variables]
-        return scoped(tokens, after(f"{binders} : {type_} :=", body))
+        return scoped(tokens, f"{binders} : {type_} :=\n{indent(body)}")
 
     def _init(self) -> str:
         cx, driver, state = self.cx, self.driver, self.state
