@@ -71,8 +71,10 @@ def folder_rule_covers_only_the_folder(f: Escape, folder: str, other: str) -> bo
     return glob_match(f(folder) + "/*", other) == other.startswith(folder + "/")
 
 
-@proves("matches_only_its_path", matches_only_its_path)
-@proves("folder_rule_covers_only_the_folder", folder_rule_covers_only_the_folder)
+@proves("matches_only_its_path", matches_only_its_path, using=[glob_match])
+@proves(
+    "folder_rule_covers_only_the_folder", folder_rule_covers_only_the_folder, using=[glob_match]
+)
 @proves(
     "leaves_plain_paths",
     lambda path, result: result == path,
