@@ -42,7 +42,10 @@ class Search:
         self._try(list(first), measured=True, required=True)
         self._try(every_value(self.kind, min(trial.wanted, _LARGEST_WHOLE)) or [], measured=True)
         self._try(
-            [*self.kind.opening(), *self._fresh(min(_FIRST_BATCH, trial.wanted // 4))],
+            [
+                *self.kind.opening()[: trial.wanted // 5 + 1],
+                *self._fresh(min(_FIRST_BATCH, trial.wanted // 4)),
+            ],
             measured=True,
         )
         rounds = idle = 0

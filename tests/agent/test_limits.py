@@ -136,7 +136,7 @@ def test_the_agent_is_chosen_by_name_and_none_imports_no_sdk(shop):
     change_clamp(shop)
     with StandIn(DONE) as server:
         watched = {**agent_environment(shop, server), "PYTHONPROFILEIMPORTTIME": "1"}
-        plain = shop.pytest("-s", env=watched, cases=100).expect("drift")
+        plain = shop.pytest("-s", "-mleanproof", env=watched, cases=100).expect("drift")
         offline = reprove(shop, server, "-s", "--leanproof-agent=none", env=watched).expect("drift")
     assert "pytest_leanproof.gate.examine" in plain.out
     assert "reprove.agent" not in plain.out

@@ -38,8 +38,9 @@ def test_settings_and_lean_files_are_in_the_key(shop):
     assert not shop.pytest("--leanproof-seed=1").only["cached"]
     shop.edit(PROOFS, "by omega, by omega", "by omega, sorry")
     shop.pytest("--leanproof-seed=1").expect("unproved")
-    assert not results(shop)
     shop.pytest("--leanproof-seed=1").expect("unproved")
+    shop.edit(PROOFS, "by omega, sorry", "by omega, by omega")
+    assert not shop.pytest("--leanproof-seed=1").only["cached"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import enum
 import functools
 import inspect
 import operator
@@ -19,6 +20,7 @@ from pytest_leanproof.differential.types import PyType
 from pytest_leanproof.differential.types.annotations import TypeReader, Unsupported
 from pytest_leanproof.differential.worker.conditions import NoCondition, parameter_names
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.source.module import dotted_parts
 
 PROPERTIES = (property, functools.cached_property)
 
@@ -96,8 +98,16 @@ def _hints_set(
             hint = known[value.id]  # what narrows a parameter need not hold of the state
             is_narrowed = typing.get_origin(hint) is typing.Annotated
             yield ast.unparse(place), typing.get_args(hint)[0] if is_narrowed else hint
-        elif isinstance(value, ast.Constant) and value.value is not None:
-            yield ast.unparse(place), type(value.value)
+        elif isinstance(found := _constant(value, scope), int | float | str | bytes | enum.Enum):
+            yield ast.unparse(place), type(found)
+
+
+def _constant(node: ast.expr, scope: dict[str, Any]) -> object:
+    """The value of a literal, a module's constant or an enum's member."""
+    with suppress(ValueError, LookupError, AttributeError):
+        first, *rest = dotted_parts(node) or [""]
+        return functools.reduce(getattr, rest, scope[first]) if first else ast.literal_eval(node)
+    return None
 
 
 def read_entries(
