@@ -84,7 +84,7 @@ class Costs:
                 good = self._finished[each] + 1
                 if draw.random() * (good + wasted * max(1, wasted / good)) > good:
                     return False
-        return True
+        return self.arguments.affords(case, draw)
 
     def forget(self) -> None:
         self._wasted.clear()

@@ -111,6 +111,14 @@ class Arguments(Product):
         """The inputs that a search starts with."""
         return [self.simplest()]
 
+    def affords(self, case: Wire, draw: Draw) -> bool:
+        """Whether the search may spend on this input what its size will cost."""
+        return True
+
+    def made_up_result(self, case: Wire, kind: PyType, draw: Draw) -> Wire:
+        """Any result that a call with these arguments could have."""
+        return kind.generate(draw)
+
     def learn(self, case: Wire, outcome: Wire) -> None:
         """Told of each input that the search has tried, so that later ones can build on it."""
 

@@ -178,9 +178,9 @@ class StatementTester:
         draw, result = self.trial.draw, self.trial.signature.result()
 
         def made_up(calls: list[Wire]) -> Iterator[Wire]:
-            for _ in calls:
+            for call in calls:
                 draw.begin_case()
-                yield [RETURNED, result.generate(draw)]
+                yield [RETURNED, self.trial.arguments.made_up_result(call, result, draw)]
 
         tries = [*inputs] * (1 + 1000 // max(len(inputs), 1))
         return any(

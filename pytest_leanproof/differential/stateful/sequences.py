@@ -1,11 +1,11 @@
 """Makes lists of calls: at random, by going on from earlier ones, and all short ones in order."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pytest_leanproof.differential.draw import Draw
-from pytest_leanproof.differential.leaves import leaves
+from pytest_leanproof.differential.leaves import leaves, with_part
 from pytest_leanproof.differential.messages import RETURNED
 from pytest_leanproof.differential.signature import Arguments, Parameter
 from pytest_leanproof.differential.stateful.types import (
@@ -23,6 +23,7 @@ from pytest_leanproof.differential.types.unions import OptionType
 _OPENING = 500
 _MOST_REMEMBERED = 3000
 _LONGEST_REMEMBERED = 24
+_FIRST_CREDIT, _TRIES_AT_CAP = 20_000, 8
 _LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 12)
 
 # Values that a sequence has passed or got back: by their sort, and by a parameter's name too.
@@ -192,6 +193,30 @@ def shortest_first(arguments: Arguments) -> Iterator[Wire]:
 class OrderedArguments(Arguments):
     """Inputs that hold calls or a schedule. The short ones are all tried, shortest first."""
 
+    def __init__(self, parameters: Sequence[Parameter]) -> None:
+        super().__init__(parameters)
+        self._growing = [at for at, kind in enumerate(self.items) if isinstance(kind, CallsType)]
+        self._credit = _FIRST_CREDIT
+        self._at_caps: Counter[int] = Counter()
+
+    def affords(self, case: Wire, draw: Draw) -> bool:
+        """A trace holds a view for each call, so its size can grow as the square of its length.
+
+        Short sequences earn the credit for long ones. One as long as a constant may fill a cap.
+        """
+        length = sum(len(case[at]) for at in self._growing)
+        if length <= _LONGEST_REMEMBERED:
+            self._credit += 4
+            return True
+        is_at_cap = any(0 <= length - cap <= 2 for cap in draw.constants.lengths)
+        if is_at_cap and self._at_caps[length] < _TRIES_AT_CAP:
+            self._at_caps[length] += 1
+            return True
+        if length**2 > self._credit:
+            return False
+        self._credit -= length**2
+        return True
+
     def opening(self) -> list[Wire]:
         return list(itertools.islice(shortest_first(self), _OPENING))
 
@@ -209,6 +234,21 @@ class SequenceArguments(OrderedArguments):
         self.calls, self.trace = calls.type, trace
         self._states: set[int] = set()
         self._remembered: list[tuple[Wire, Wire]] = []
+
+    def made_up_result(self, case: Wire, kind: PyType, draw: Draw) -> Wire:
+        """Each call gets a reply of its own kind, often with a value that was seen before."""
+        view, pool = self.trace.view, self.calls.pool_of(case[-1])
+
+        def reply(tag: int) -> Wire:
+            returns = self.trace.reply.methods[tag].returns
+            value = returns.generate(draw)
+            for leaf in leaves(returns, value, 3):
+                if (seen := pool[_sort(leaf.kind)]) and draw.random() < 0.5:
+                    value = with_part(returns, value, leaf.path, draw.pick(seen))
+                seen.append(leaf.wire)
+            return [RETURNED, [tag, value][: 1 + self.trace.reply.methods[tag].has_result]]
+
+        return [view.generate(draw), [[reply(call[0]), view.generate(draw)] for call in case[-1]]]
 
     def learn(self, case: Wire, outcome: Wire) -> None:
         if type(outcome) is not list or outcome[0] != RETURNED:
