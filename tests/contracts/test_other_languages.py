@@ -98,11 +98,11 @@ def test_commands_that_work_and_that_do_not(project):
     project.module("stubs.py", STUBS)
     run = project.pytest("--reprove", "-k", "halve or double", cases=300)
     assert list(run.statuses.values()) == ["verified"] * 2, run.out
-    project.edit("serve.py", "x // 2", "x // 2 + (x == 9000)")
+    project.edit("serve.py", "x // 2", "x // 2 + (x == 12)")
     run = project.pytest(cases=600)
     for name, status, phrase in [
-        ("halve", "counterexample", "halve(x=9000) returned 4501"),
-        ("double", "counterexample", "double(x=4500)"),
+        ("halve", "counterexample", "halve(x=12) returned 7"),
+        ("double", "counterexample", "double(x=6)"),
         ("ends", "error", "ends(x=4242) raised nothing, but its command ended: out of cheese"),
         ("chatters", "drift", "chatters(x=7) gave 'debug: seven'"),
         ("missing", "error", "its command cannot run"),

@@ -122,7 +122,10 @@ class RecordType(Declared, Product):
         return [t for t in triples if t[0] not in self.computed] if self.computed else triples
 
     def decode(self, wire: Wire) -> Any:
-        values = {name: item.decode(part) for name, item, part in self._given(wire)}
+        values = {}
+        for at, name in enumerate(self.fields, 1):
+            if name not in self.computed:
+                values[name] = self.items[at - 1].decode(wire[at])
         try:
             return self.cls(**values)
         except Exception as error:

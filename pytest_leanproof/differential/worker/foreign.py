@@ -123,6 +123,13 @@ class _Command:
             )
         return self._process
 
+    def stop(self) -> None:
+        """After a call that went wrong, since a later one must not get its answer."""
+        if process := self._process:
+            self._process = None
+            process.kill()
+            process.wait()
+
     def ask(self, request: object) -> bytes:
         process, line = self.start(), b""
         assert process.stdin
@@ -135,10 +142,8 @@ class _Command:
                 process.stdin.flush()
             line = process.stdout.readline(_LONGEST_LINE)
         finally:
-            if not line.endswith(b"\n"):  # a later call must not get this one's answer
-                self._process = None
-                process.kill()
-                process.wait()
+            if not line.endswith(b"\n"):
+                self.stop()
         if self._process is None:
             self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - 600, 0))
             raise CommandEnded(self._errors.read().decode(errors="replace").strip() or "no message")
@@ -214,6 +219,7 @@ def through_command(
                     return signature.returns.decode(from_json(signature.returns, result))
                 except OutsideDomain as error:
                     raise Mismatch(result, f"a {signature.returns.python()}") from error
+        command.stop()
         raise Mismatch(line.decode(errors="replace").strip(), '{"ok": ...} or {"error": "Name"}')
 
     return call

@@ -14,6 +14,7 @@ from pytest_leanproof.differential.messages import (
 )
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.conditions import (
     BadAssumption,
     NoCondition,
@@ -21,7 +22,6 @@ from pytest_leanproof.differential.worker.conditions import (
     parameter_names,
     truth_of,
 )
-from pytest_leanproof.differential.worker.target import LiveClaim
 
 
 def about_calls(

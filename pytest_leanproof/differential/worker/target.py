@@ -5,49 +5,30 @@ import inspect
 import itertools
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import pytest
 
-from pytest_leanproof.differential.messages import ClaimInfo, Request
+from pytest_leanproof.differential.messages import Request
 from pytest_leanproof.differential.signature import Arguments, Signature, read_signature
 from pytest_leanproof.differential.types import Mismatch, TooLarge, Wire
 from pytest_leanproof.differential.types.annotations import TypeReader
 from pytest_leanproof.differential.worker.awaiting import awaiting
-from pytest_leanproof.differential.worker.conditions import (
-    check_names,
-    names_given,
-    parameter_names,
+from pytest_leanproof.differential.worker.claims import (
+    LiveClaim,
+    partners_given,
+    read_claim,
+    read_rule,
 )
 from pytest_leanproof.differential.worker.foreign import through_command
 from pytest_leanproof.differential.worker.importing import import_with_conftests
 from pytest_leanproof.differential.worker.observer import is_own, is_standard
-from pytest_leanproof.differential.worker.recording import Recorder, options_of
-from pytest_leanproof.differential.worker.stateful.driver import Driver
-from pytest_leanproof.differential.worker.stateful.orders import ORDERS
+from pytest_leanproof.differential.worker.recording import Recorded, Recorder, options_of
 from pytest_leanproof.differential.worker.stateful.reading import read_class
-from pytest_leanproof.differential.worker.stateful.rules import Given, Rule, kind_of
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.project import Project
-
-EFFECTS = ("write", "process", "network")
-
-
-@dataclass(frozen=True)
-class LiveClaim:
-    """`check` is the lambda, or the function of `f`. It is None for a claim in words."""
-
-    info: ClaimInfo
-    check: Callable[..., object] | None
-    assuming: Callable[..., object] | None
-    raises: tuple[type[BaseException], ...]
-    bounded: Any
-    examples: list[object]
-    # The other functions of a contract.
-    using: tuple[Callable[..., object], ...] = ()
-    # For a claim about a class, what judges it.
-    rule: Rule | None = None
 
 
 @dataclass
@@ -74,19 +55,7 @@ class Target:
 def load_target(
     request: Request, project: Project, config: pytest.Config, recorder: Recorder, scratch: str
 ) -> Target:
-    try:
-        module = import_with_conftests(request.path, project, config)
-        function: Any = functools.reduce(getattr, request.qualname.split("."), module)
-    except LeanProofError:
-        raise
-    except BaseException as error:  # such as sys.exit, or pytest.skip at the top of a module
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [each for each in frames if not (is_own(each.filename) or is_standard(each.filename))]
-        said = "".join(traceback.format_list(own[-3:]) + traceback.format_exception_only(error))
-        raise LeanProofError(
-            f"importing {project.shown(request.path)} failed:\n{said.rstrip()}"
-        ) from error
-    lookup = config.hook.pytest_leanproof_type
+    imported = _imported(request, project, config)
     recorded = recorder.within(request.path, request.lines)
     if request.places:  # a static method within the class may have claims of its own
         found = (
@@ -96,85 +65,100 @@ def load_target(
         recorded = {name: each[name] for name, each in found if name in each}
     if recorded.keys() != set(request.claims):
         raise LeanProofError("importing the module did not apply these claims to the function")
-    options, claims = options_of(recorded.values()), {}
-    definition = recorded[request.claims[-1]].target
+    lookup = config.hook.pytest_leanproof_type
     if request.places:
-        if not isinstance(function, type):
-            raise LeanProofError(
-                f"{request.qualname} is {function!r}, not a class, once it is imported"
-            )
-        definition, function = (
-            function,
-            read_class(function, options, request.viewed, lookup, request.seed),
-        )
-        signature: Signature = function.signature
-    else:
-        definition = _written(getattr(definition, "__func__", definition), request)
-        reader = TypeReader(lookup, request.seed)
-        signature = read_signature(definition, reader, bound=inspect.ismethod(function))
-        function = _runnable(function, signature, options, project, scratch)
-    methods = {name: method for name, method, *_ in request.places}
+        return _class_target(imported, request, recorded, lookup)
+    loader = _FunctionLoader(recorder, TypeReader(lookup, request.seed), project.root, scratch)
+    return loader.target(imported, request, recorded)
+
+
+def _imported(request: Request, project: Project, config: pytest.Config) -> Any:
+    try:
+        module = import_with_conftests(request.path, project, config)
+        return functools.reduce(getattr, request.qualname.split("."), module)
+    except LeanProofError:
+        raise
+    except BaseException as error:  # such as sys.exit, or pytest.skip at the top of a module
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [each for each in frames if not (is_own(each.filename) or is_standard(each.filename))]
+        said = "".join(traceback.format_list(own[-3:]) + traceback.format_exception_only(error))
+        raise LeanProofError(
+            f"importing {project.shown(request.path)} failed:\n{said.rstrip()}"
+        ) from error
+
+
+def _each_claim(request: Request, read: Callable[[str], LiveClaim]) -> dict[str, LiveClaim]:
+    claims = {}
     for name in request.claims:
-        given = recorded[name].arguments
         try:
-            if isinstance(function, Driver):
-                claims[name] = _read_rule(given, function, methods[name])
-                continue
-            foreign = [
-                _bind_partner(each, given, recorder, reader, project, scratch)
-                for each in _partners(given)
-            ]
-            claims[name] = _read_claim(
-                given, signature, reader, starts_process="command" in options or any(foreign)
-            )
+            claims[name] = read(name)
         except LeanProofError as error:
             raise LeanProofError(f"claim {name}: {error}") from error
-    return Target(
-        function,
-        definition,
-        signature,
-        claims,
-        None if request.places else reader,
-        "command" in options,
-    )
+    return claims
 
 
-def _runnable(
-    function: Callable[..., Any],
-    signature: Signature,
-    options: Mapping[str, Any],
-    project: Project,
-    scratch: str,
-) -> Callable[..., Any]:
-    """A plain function that does what this one stands for."""
-    if "command" in options:
-        return through_command(function, signature, options, project.root, scratch)
-    return awaiting(function) if inspect.iscoroutinefunction(inspect.unwrap(function)) else function
+def _class_target(
+    cls: Any, request: Request, recorded: Mapping[str, Recorded], lookup: Any
+) -> Target:
+    if not isinstance(cls, type):
+        raise LeanProofError(f"{request.qualname} is {cls!r}, not a class, once it is imported")
+    driver = read_class(cls, options_of(recorded.values()), request.viewed, lookup, request.seed)
+    methods = {name: method for name, method, *_ in request.places}
+    claims = _each_claim(request, lambda n: read_rule(recorded[n].arguments, driver, methods[n]))
+    return Target(driver, cls, driver.signature, claims)
 
 
-def _partners(given: Mapping[str, Any]) -> list[Any]:
-    using = given["using"]
-    if using and not callable(given["claim"]):
-        raise LeanProofError("a claim with using= must be written in Python, so that it can be run")
-    return list(using) if isinstance(using, list | tuple) else [using]
+@dataclass(frozen=True)
+class _FunctionLoader:
+    recorder: Recorder
+    reader: TypeReader
+    root: Path
+    scratch: str
+    # What has taken the place of each stub.
+    commands: dict[object, Any] = field(default_factory=dict)
 
+    def target(self, function: Any, request: Request, recorded: Mapping[str, Recorded]) -> Target:
+        decorated, options = recorded[request.claims[-1]].target, options_of(recorded.values())
+        definition = _written(getattr(decorated, "__func__", decorated), request)
+        signature = read_signature(definition, self.reader, bound=inspect.ismethod(function))
+        is_command = "command" in options
+        runnable = self._runnable(function, signature, options)
+        claims = _each_claim(
+            request, lambda n: self._claim(recorded[n].arguments, signature, is_command)
+        )
+        return Target(runnable, definition, signature, claims, self.reader, is_command)
 
-def _bind_partner(
-    partner: Any,
-    given: Mapping[str, Any],
-    recorder: Recorder,
-    reader: TypeReader,
-    project: Project,
-    scratch: str,
-) -> bool:
-    """Let the claim reach the program that a stub stands for. True if there is one."""
-    options = options_of(each for each in recorder.every() if each.target is partner)
-    if "command" in options:
-        signature = read_signature(partner, reader, bound=inspect.ismethod(partner))
-        real = through_command(partner, signature, options, project.root, scratch)
-        for scope in (partner.__globals__, given["claim"].__globals__):
-            scope.update({name: real for name, value in scope.items() if value is partner})
-    return "command" in options
+    def _runnable(self, function: Any, signature: Signature, options: Mapping[str, Any]) -> Any:
+        """A plain function that does what this one stands for."""
+        if "command" in options:
+            return through_command(function, signature, options, self.root, self.scratch)
+        return (
+            awaiting(function)
+            if inspect.iscoroutinefunction(inspect.unwrap(function))
+            else function
+        )
+
+    def _claim(self, given: Mapping[str, Any], signature: Signature, is_command: bool) -> LiveClaim:
+        """A contract that names a stub must reach its command, wherever it has the name from."""
+        using = []
+        for partner in partners_given(given):
+            options = options_of(each for each in self.recorder.every() if each.target is partner)
+            if "command" in options:
+                is_command, stub = True, partner
+                if stub not in self.commands:
+                    own = read_signature(stub, self.reader, bound=False)
+                    self.commands[stub] = self._runnable(stub, own, options)
+                partner = self.commands[stub]
+                for scope in (stub.__globals__, given["claim"].__globals__):
+                    scope.update({name: partner for name, value in scope.items() if value is stub})
+            elif inspect.iscoroutinefunction(partner):
+                raise LeanProofError(
+                    f"using= names {partner.__name__}, which is async. Name an adapter."
+                )
+            using.append(partner)
+        return read_claim(
+            {**given, "using": using}, signature, self.reader, starts_process=is_command
+        )
 
 
 def _written(decorated: Any, request: Request) -> Any:
@@ -186,76 +170,6 @@ def _written(decorated: Any, request: Request) -> Any:
                 return each
             pending += map(inspect.unwrap, inspect.getclosurevars(each).nonlocals.values())
     return pending[0]
-
-
-def _read_claim(
-    given: Mapping[str, Any], signature: Signature, reader: TypeReader, *, starts_process: bool
-) -> LiveClaim:
-    claim = _with_options(given, starts_process=starts_process)
-    names = [parameter.name for parameter in signature.parameters]
-    if claim.check and parameter_names(claim.check)[:1] == ["f"] and "f" not in names:
-        arguments = read_signature(claim.check, reader, bound=True).arguments
-        names = [parameter.name for parameter in arguments.parameters]
-        claim = _about_calls(claim, arguments)
-    elif claim.check:
-        if "result" in names and "result" in parameter_names(claim.check):
-            raise LeanProofError(
-                "`result` is ambiguous, since a parameter has that name. Rename it."
-            )
-        check_names("the lambda", claim.check, [*names, "result"])
-    if claim.assuming:
-        check_names("assuming", claim.assuming, names)
-    return claim
-
-
-def _about_calls(claim: LiveClaim, arguments: Arguments) -> LiveClaim:
-    return replace(claim, info=replace(claim.info, form="calls", arguments=arguments))
-
-
-def _read_rule(given: Mapping[str, Any], driver: Driver, method: str | None) -> LiveClaim:
-    claim = _with_options(given, starts_process=False)
-    parts = Given(claim.check, claim.assuming, claim.raises, method)
-    if claim.raises and not method:
-        raise LeanProofError(
-            "raises= is for a claim on a method. One on the class holds whatever its calls raise."
-        )
-    asked = [name for name in ORDERS if given[name] is not None]
-    if not asked:
-        return replace(claim, rule=Rule(driver, kind_of(parts), parts))
-    if method or not claim.check or len(asked) > 1:
-        raise LeanProofError(f"{asked[0]}= needs a lambda on the class, and no other kind of order")
-    orders = ORDERS[asked[0]](driver, parts, given[asked[0]])
-    return replace(
-        _about_calls(claim, orders.arguments), check=orders, assuming=None, rule=orders.rule
-    )
-
-
-def _with_options(given: Mapping[str, Any], *, starts_process: bool) -> LiveClaim:
-    claim, assuming, known_bug = given["claim"], given["assuming"], given["known_bug"]
-    if not (callable(claim) or isinstance(claim, str | None)):
-        raise LeanProofError(f"the claim is {claim!r}, not a sentence or a function")
-    if assuming is not None and not callable(assuming):
-        raise LeanProofError(f"assuming is {assuming!r}, not a lambda")
-    raises = (
-        tuple(given["raises"]) if isinstance(given["raises"], tuple | list) else (given["raises"],)
-    )
-    if not all(isinstance(each, type) and issubclass(each, BaseException) for each in raises):
-        raise LeanProofError(f"raises is {given['raises']!r}, not a tuple of exception classes")
-    if known_bug is not None and not (isinstance(known_bug, str) and known_bug):
-        raise LeanProofError(f"known_bug is {known_bug!r}, not a sentence that describes the bug")
-    effects = given["effects"]
-    if not isinstance(effects, tuple | list | set | frozenset) or not set(effects) <= set(EFFECTS):
-        raise LeanProofError(f"effects is {effects!r}, not a tuple of some of {EFFECTS}")
-    info = ClaimInfo(
-        "lambda" if callable(claim) else "words",
-        known_bug,
-        frozenset([*effects, *["process"] * starts_process]),
-        is_bounded=given["bounded"] is not None,
-        unchecked=names_given("unchecked", given["unchecked"]),
-    )
-    check = claim if callable(claim) else None
-    examples, using = list(given["examples"]), tuple(_partners(given))
-    return LiveClaim(info, check, assuming, raises, given["bounded"], examples, using)
 
 
 def encode_example(arguments: Arguments, example: object) -> Wire:

@@ -12,8 +12,8 @@ from pytest_leanproof.differential.draw import Constants, Draw
 from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import OutsideDomain
 from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.conditions import parameter_names
-from pytest_leanproof.differential.worker.target import LiveClaim
 from pytest_leanproof.reprove.automation.guesses import SEEN, Guess, Guesser, initial
 from pytest_leanproof.reprove.automation.observing import LoopWatcher, Variables
 from pytest_leanproof.reprove.translate import kinds

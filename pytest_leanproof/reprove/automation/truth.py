@@ -16,8 +16,9 @@ from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.judging import Judge
-from pytest_leanproof.differential.worker.target import LiveClaim, encode_example
+from pytest_leanproof.differential.worker.target import encode_example
 
 _ROWS, _TRACES = 1200, 500
 _LARGEST = 5000

@@ -8,8 +8,8 @@ from typing import Any
 
 from pytest_leanproof.differential.signature import Parameter, Signature
 from pytest_leanproof.differential.types import PyType, containers, narrowed
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.conditions import parameter_names
-from pytest_leanproof.differential.worker.target import LiveClaim
 from pytest_leanproof.reprove.translate.calls import Subject
 from pytest_leanproof.reprove.translate.conditions import truthy
 from pytest_leanproof.reprove.translate.context import Context

@@ -13,8 +13,8 @@ from pytest_leanproof.differential.draw import Constants, Draw
 from pytest_leanproof.differential.messages import RETURNED
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.stateful.driver import Driver
-from pytest_leanproof.differential.worker.target import LiveClaim
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
 from pytest_leanproof.reprove.automation.observing import Variables
 from pytest_leanproof.reprove.automation.stateful.templates import candidates, tight

@@ -9,9 +9,9 @@ from pytest_leanproof.differential.signature import Parameter, Signature
 from pytest_leanproof.differential.stateful.types import Method
 from pytest_leanproof.differential.types import PyType
 from pytest_leanproof.differential.types.scalars import IntType
+from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.differential.worker.stateful.orders import Interleaving, Permuting
-from pytest_leanproof.differential.worker.target import LiveClaim
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.claims import allowed_by, as_test, domain, holds
 from pytest_leanproof.reprove.translate.context import Context
