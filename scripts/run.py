@@ -1,6 +1,7 @@
-"""Runs the example or the tests, on a machine that has only Python.
+"""Runs an example or the tests, on a machine that has only Python.
 
     python3 scripts/run.py example [pytest options]
+    python3 scripts/run.py gallery [pytest options]
     python3 scripts/run.py tests [pytest options]
 
 The first run makes `.venv` and sets up Lean in the user's cache.
@@ -17,6 +18,7 @@ PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/pyt
 # For each job: the extras that it needs, its folder, and its options.
 JOBS = {
     "example": ("", ROOT / "examples" / "toolbox", ["-v"]),
+    "gallery": ("", ROOT / "examples" / "gallery", ["-v"]),
     "tests": ("[dev,agent]", ROOT, ["-n", "auto", "--dist", "loadfile"]),
 }
 
