@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 from scenes import Stage
 
-COUNTS = {"gate": 99, "reprove": 54, "approve": 36, "setup": 10, "whole_setup": 1}
+COUNTS = {"reprove": 45, "approve": 36, "gate": 108, "setup": 10, "whole_setup": 1}
 PR_SET_CHILD_SUBREAPER = 36
 STRAY_SECONDS = 20
 
@@ -109,6 +109,7 @@ def kill_once(scene, role, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cores", type=int, default=1, help="that each run may use (1)")
     parser.add_argument("counts", nargs="*", help=f"such as gate=5; by default {COUNTS}")
     options = parser.parse_args()
     counts = {n: int(c) for n, c in (each.split("=") for each in options.counts)} or COUNTS
@@ -117,7 +118,7 @@ def main():
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     tally, failed = Counter(), 0
     with tempfile.TemporaryDirectory(prefix="kills-") as folder:
-        stage = Stage(Path(folder))
+        stage = Stage(Path(folder), options.cores)
         for name, count in counts.items():
             rng, scenes = random.Random(f"{options.seed} {name}"), list(getattr(stage, name)())
             roles = ["main", "Lean"] + ["worker"] * ("setup" not in name)

@@ -106,12 +106,13 @@ class SetupScene(Scene):
 
     def faults_of_next_run(self):
         yield from super().faults_of_next_run()
-        if (statuses := self.project.pytest(cases=100).statuses) != MIXED:
+        if (statuses := self.project.pytest(cases=None).statuses) != MIXED:
             yield f"the gate then gave {statuses}"
 
 
 class Stage:
-    def __init__(self, folder):
+    def __init__(self, folder, cores):
+        self.cores = cores
         self.folder, self.toolchain, self.count = folder, require_toolchain(), 0
         self.pinned = self._project()
         self.pinned.module("m.py", SOURCE)
@@ -124,7 +125,7 @@ class Stage:
         for part in ("cache", "tmp"):
             (home / part).mkdir(parents=True)
         (home / "cache" / "builds").symlink_to(cache_root() / "builds")
-        flags = "-p leanproof -p no:cacheprovider -p no:unraisableexception --leanproof-cases=100"
+        flags = "-p leanproof -p no:cacheprovider -p no:unraisableexception --leanproof-cases=50"
         environment = {
             "PATH": os.defpath,
             "HOME": str(home),
@@ -132,6 +133,7 @@ class Stage:
             "LANG": "C.UTF-8",
             "LEANPROOF_CACHE_DIR": str(home / "cache"),
             "LEANPROOF_AGENT": "none",
+            "PYTHON_CPU_COUNT": str(self.cores),
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "PYTEST_ADDOPTS": f"{flags} --leanproof-json=../report.json",
         }

@@ -80,7 +80,9 @@ class Checker:
 
     def ask(self, request: dict[str, Any], limits: Limits | None = None) -> Any:
         """A request that has one answer."""
-        lines, stop = self._exchange(request, limits or Limits(60, self.limits.megabytes))
+        limits = limits or Limits(60, self.limits.megabytes)
+        # A survey relies on the imports of an earlier one, which a new process would not have.
+        lines, stop = self._exchange(request, limits, again=request["op"] != "survey")
         if stop:
             raise LeanProofError(f"{stop}\nIf that happens again, run: leanproof setup") from stop
         with self._reading(lines[-1]):

@@ -27,6 +27,8 @@ Progress = Callable[[str], None]
 
 def set_up(say: Progress) -> Toolchain:
     """Each step is marked done only when it is, so an interrupted run is simply run again."""
+    if found := _intact_toolchain():  # with no lock, since the cache may be read-only
+        return found
     try:
         cache_root().mkdir(parents=True, exist_ok=True)
         lock = FileLock(cache_root() / "setup.lock")
@@ -36,9 +38,7 @@ def set_up(say: Progress) -> Toolchain:
             say("Waiting for another `leanproof setup` to finish")
             lock.acquire()
         try:
-            if (found := installed_toolchain()) and found.is_intact():
-                return found
-            return _build(*_get_lean(say), say)
+            return _intact_toolchain() or _build(*_get_lean(say), say)
         finally:
             lock.release()
     except OSError as error:
@@ -46,6 +46,11 @@ def set_up(say: Progress) -> Toolchain:
             f"cannot set up Lean in {cache_root()}: {error}\n"
             "Make room there, or set LEANPROOF_CACHE_DIR to another folder."
         ) from error
+
+
+def _intact_toolchain() -> Toolchain | None:
+    found = installed_toolchain()
+    return found if found and found.is_intact() else None
 
 
 def _get_lean(say: Progress) -> tuple[str, Path]:

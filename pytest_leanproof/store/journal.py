@@ -6,9 +6,8 @@ renamed into place, and the next command that writes renames whichever are still
 
 import json
 import os
-import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pytest_leanproof.errors import LeanProofError
@@ -31,7 +30,7 @@ def writing(proofs: Path) -> Iterator[None]:
     with FileLock(proofs / ".lake" / "leanproof.lock"):
         if steps := _interrupted(proofs):
             _carry_out(proofs, steps)
-        shutil.rmtree(proofs / _STAGE, ignore_errors=True)
+        _clear(proofs / _STAGE)
         yield
 
 
@@ -62,9 +61,9 @@ def replace(proofs: Path, texts: Mapping[Path, str | None]) -> None:
         _carry_out(proofs, steps)
     except OSError:
         if all(_state(read_text(proofs / name)) == before for name, before, _ in steps):
-            shutil.rmtree(stage, ignore_errors=True)
+            _clear(stage)
         raise
-    shutil.rmtree(stage, ignore_errors=True)
+    _clear(stage)
 
 
 def _interrupted(proofs: Path) -> list[Step]:
@@ -91,6 +90,14 @@ def _carry_out(proofs: Path, steps: list[Step]) -> None:
         elif (draft := proofs / _STAGE / str(number)).exists():
             (proofs / name).parent.mkdir(parents=True, exist_ok=True)
             draft.replace(proofs / name)
+
+
+def _clear(stage: Path) -> None:
+    """Git goes on ignoring it to the last."""
+    with suppress(OSError):
+        for path in sorted(stage.iterdir(), key=lambda path: path.name == ".gitignore"):
+            path.unlink()
+        stage.rmdir()
 
 
 def _state(text: str | None) -> str:

@@ -46,24 +46,40 @@ def test_a_worker_that_is_stuck_in_a_conftest_ends_with_pytest(shop, tmp_path):
     assert not list((tmp_path / "tmp").iterdir())
 
 
-def test_a_proof_gets_no_blame_for_a_kill(shop):
-    shop.write(
-        "conftest.py",
-        """
-        from pytest_leanproof.checker.process import CheckerProcess
-        replies, killed = CheckerProcess.replies, []
+KILLING = """
+import psutil
+from pytest_leanproof.checker.process import CheckerProcess
+from pytest_leanproof.differential.client import RealCode
 
-        def interrupted(self, limits):
-            for line in replies(self, limits):
-                yield line
-                if line.startswith(b"@[2,") and not killed:
-                    killed.append(print("KILLED"))
-                    self._process.kill()
-                    raise self._died()
-        CheckerProcess.replies = interrupted
-        """,
-    )
-    assert "KILLED" in shop.pytest("-s", "-mleanproof", cases=100).expect("verified").out
+done = set()
+
+def is_first(what):
+    return what not in done and not done.add(what) and not print("KILLED", what)
+
+def replies(self, limits, original=CheckerProcess.replies):
+    for line in original(self, limits):
+        yield line
+        if line.startswith((b"@[2,", b"=")) and is_first(line[:1]):
+            self._process.kill()
+            raise self._died()
+
+def run(self, *args, original=RealCode.run, **kwargs):
+    child = self._worker._child
+    if is_first("the child, between two requests"):
+        child.kill()
+    elif is_first("the worker and its child"):
+        child.parent().kill()
+        child.kill()
+    return original(self, *args, **kwargs)
+
+CheckerProcess.replies, RealCode.run = replies, run
+"""
+
+
+def test_no_proof_or_input_gets_the_blame_for_a_kill(shop):
+    shop.write("conftest.py", KILLING)
+    run = shop.pytest("-s", "-mleanproof", cases=100).expect("verified")
+    assert (run.out.count("KILLED"), run.only["cases"]) == (4, 100)
 
 
 def test_a_few_random_kills(toolchain):

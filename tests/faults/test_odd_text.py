@@ -75,6 +75,7 @@ CLASS_LEAN = {
 @pytest.fixture(scope="module")
 def odd(new_project):
     project = new_project("mön dossier (1)?")
+    project.environment["PYTHON_CPU_COUNT"] = "1"  # one Lean is cheaper than several
     project.write("instance/__init__.py", "")
     project.module("instance/données.py", SOURCE)
     run = project.pytest("--reprove", cases=100)

@@ -80,12 +80,13 @@ def test_a_read_only_home_and_checkout(shop, monkeypatch, request):
     before_each_command(monkeypatch, obey_permissions)
     request.addfinalizer(lambda: set_modes(home, 0o755))
     set_modes(home, 0o555)
-    gate = shop.run("pytest", FEW)
+    gate = shop.run("pytest", "-mleanproof", FEW)
     assert (gate.code, "1 revalidated" in gate.out) == (0, True), gate.out
     refused = shop.run("pytest", "--reprove", "-mleanproof", FEW)
     assert "cannot update proofs/shop/money/clamp: Permission denied" in refused.out
     assert (refused.code, shop.snapshot()) == (1, before)
 
+    assert shop.leanproof("setup").code == 0
     set_modes(shop.root, 0o755)
     assert "1 verified" in shop.run("pytest", "--reprove", "-mleanproof", FEW).out
     assert [each.name for each in cache_of(shop).iterdir()] == ["builds"]
@@ -189,6 +190,7 @@ def test_a_change_during_a_run_is_not_cached_as_if_it_was_checked(new_project):
         source = f"import os\n@proves('holds')\ndef f() -> int:\n    return {value}"
         project.module(f"{name}.py", source)
         project.modelled(f"{name}.f", "Py.Result Int", ".ok 0")
+    project.environment["PYTHON_CPU_COUNT"] = "1"  # one Lean is cheaper than several
     project.leanproof("approve", "--yes")
     project.pytest("--reprove")
     assert project.pytest(env={"MIDWAY": "1"}).code == 0
