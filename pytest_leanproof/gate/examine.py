@@ -214,9 +214,7 @@ class _Examination:
             (), "", (finding.case,), modelled=finding.modelled * (not finding.model_agrees)
         )
         calls, in_lean = calls or own, claim.counterexample or own
-        if self.declaration.is_class and 0 < _length(in_lean) * (in_lean is not own) <= _length(
-            calls
-        ):
+        if self.declaration.is_class and in_lean is not own and _length(in_lean) <= _length(calls):
             return  # the search of the model has found a sequence that is at least as short
         head = [told(finding.call, finding.happened + raised)] * bool(finding.happened)
         claim.counterexample = dataclasses.replace(

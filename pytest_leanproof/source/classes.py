@@ -23,6 +23,12 @@ def takes_self(node: Function) -> bool:
     return marks.isdisjoint(("staticmethod", "classmethod"))
 
 
+def call_name(node: Function) -> str:
+    """A property's setter has the name of its getter, but is another call."""
+    is_setter = any(dotted_parts(each)[-1:] == ["setter"] for each in node.decorator_list)
+    return f"set_{node.name}" if is_setter else node.name
+
+
 def strings_in(node: ast.AST | None) -> list[str]:
     constants = (
         (each.value for each in ast.walk(node) if isinstance(each, ast.Constant)) if node else ()

@@ -15,7 +15,7 @@ from pytest_leanproof.source.claims import (
     check_options,
     read_claim,
 )
-from pytest_leanproof.source.classes import takes_self
+from pytest_leanproof.source.classes import call_name, takes_self
 from pytest_leanproof.source.index import Index
 from pytest_leanproof.source.module import (
     Definition,
@@ -115,7 +115,7 @@ class _Finder:
         found: dict[ast.expr, str | None] = dict.fromkeys(node.decorator_list)
         for each in own_scope(node.body) if isinstance(node, ast.ClassDef) else ():
             if isinstance(each, Function) and takes_self(each):
-                found |= dict.fromkeys(each.decorator_list, each.name)
+                found |= dict.fromkeys(each.decorator_list, call_name(each))
         found = {d: m for d, m in found.items() if d not in self.understood and self._is_claim(d)}
         self.understood.update(found)
         return found

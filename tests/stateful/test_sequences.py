@@ -96,6 +96,17 @@ class Cache:
     def default_size() -> int:
         return 100
 
+class Volume:
+    def __init__(self) -> None:
+        self._level = 0
+    @property
+    def level(self) -> int:
+        return self._level
+    @level.setter
+    @proves("stays", lambda before, after: before.level == after.level)
+    def level(self, value: int) -> None:
+        self._level = value
+
 @proves("unsigned", lambda result: result >= 0)
 async def twice(x: int) -> int:
     await asyncio.sleep(0)
@@ -169,6 +180,10 @@ def test_a_cap_is_filled(things):
         "no claim covers calls of __len__, clear"
     ]
     assert things[1].statuses["things.Cache.default_size"] == "unpinned"
+
+
+def test_a_claim_on_a_setter_is_about_setting(things):
+    assert "volume.level = 1\n" in pasted(things, "Volume")
 
 
 def test_an_async_function(things):

@@ -67,7 +67,8 @@ class Rule:
         self.driver, self.kind, self.given = driver, kind, given
         self.signature, self.tag = driver.signature, -1
         if given.method:
-            tags = [at for at, each in enumerate(driver.methods) if each.name == given.method]
+            names = ["set_" * (each.style == "set") + each.name for each in driver.methods]
+            tags = [at for at, name in enumerate(names) if name == given.method]
             if not tags:
                 raise LeanProofError(f"{given.method} is never called. Name it in methods=[...].")
             self.tag = tags[0]
