@@ -13,7 +13,7 @@ from pytest_leanproof.checker.loaded import Loaded
 from pytest_leanproof.reprove.agent.brief import _about_its_kind
 from pytest_leanproof.reprove.automation.blocks import block_named
 from pytest_leanproof.reprove.automation.proving import is_placeholder
-from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN
+from pytest_leanproof.reprove.automation.scripts import LEFT_OPEN, Plan
 from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.reprove.translate.refusal import Declined
 from pytest_leanproof.source.discovery import discover
@@ -62,6 +62,16 @@ def test_a_claim_says_what_its_python_says_and_is_proved(checker, name, claim):
     attempt = theorem_block(claim, search.goal.direct().script(LEFT_OPEN))
     assert is_placeholder(block_named(attempt, claim))
     assert not is_placeholder(block_named(proof, claim))
+
+
+def test_an_attempt_is_left_only_if_lean_gets_through_it(checker, monkeypatch):
+    sample = EVERYDAY["Semaphore"].read()
+    sample.load(checker)
+    search = sample.search(checker, "bounded")
+    assert search.left_open().endswith(LEFT_OPEN)
+    endless = Plan(("intro permits", "repeat skip"))
+    monkeypatch.setattr(type(search.goal), "direct", lambda goal: endless)
+    assert search.left_open() == theorem_block("bounded")
 
 
 def test_a_statement_that_says_less_than_its_python_is_noticed(checker):

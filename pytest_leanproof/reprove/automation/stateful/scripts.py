@@ -72,7 +72,7 @@ class ClassGoal(Goal):
 
     form: Form = "views"
     premises: tuple[str, ...] = ()
-    can_raise: bool = False  # whether the model has `tryCall`
+    can_raise: bool = False  # whether the model uses `tryCall`
     catches: bool = False
     has_floats: bool = False
     reads_history: bool = False
@@ -161,7 +161,7 @@ def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) ->
         **vars(dataclasses.replace(goal, inputs=tuple(inputs))),
         form=form_of(statement),
         premises=tuple(premises_of(statement)),
-        can_raise="def tryCall " in model,
+        can_raise="def tryCall " in model and model.count("tryCall ") > 1,
         reads_history="Py.events" in statement and form_of(statement) in ("history", "orders"),
         catches=bool(re.search(r"\| \.error (_|\.|\()", model)),
         has_floats="Py.Float." in model,

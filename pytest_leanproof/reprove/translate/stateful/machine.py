@@ -153,9 +153,11 @@ class _Translation:
             f"def model : Sig := {scoped(names, start) if names else 'Py.run init'} step view"
         )
         helpers, text = cx.definitions.finish("\n\n".join(map(cx.names.resolve, parts)))
-        first = [Definition(self.state.name, self.state.declaration())]
-        if any("tryCall " in each.text for each in helpers):
-            first.append(Definition("tryCall", _TRY_CALL))
+        # Even where nothing uses `tryCall`: a lemma from before the last edit may.
+        first = [
+            Definition("tryCall", _TRY_CALL),
+            Definition(self.state.name, self.state.declaration()),
+        ]
         loops = list(cx.log.loops.values())
         return Model(text, [*first, *helpers], cx.definitions.own_types, (), loops)
 
