@@ -74,8 +74,9 @@ def test_a_statement_that_says_less_than_its_python_is_dropped(project):
         "m.py",
         """
         def small(n):
-            return n < 10
-        small.__code__ = small.__code__.replace(co_consts=(None, 5))
+            return n < 1000
+        constants = tuple(5 if each == 1000 else each for each in small.__code__.co_consts)
+        small.__code__ = small.__code__.replace(co_consts=constants)
         @proves("c", lambda result: small(result))
         def f(n: int) -> int:
             return min(n, 3)
