@@ -10,5 +10,5 @@ import LeanProof.Unicode
 import LeanProof.Text
 import LeanProof.Encodings
 import LeanProof.Numerals
-import LeanProof.Lemmas.Machine
+import LeanProof.Lemmas.Objects
 import LeanProof.Tactics

@@ -22,6 +22,13 @@ structure Event (Call Reply View : Type) where
 /-- What a clock shows, in seconds, when the object is made. -/
 def clockStart : Int := 1000000000
 
+/-- Go on with what `action` gives. If it raises, so does the call, which leaves `self`. -/
+def tryCall {σ α β : Type} (self : σ) (action : Result α) (rest : α → Result β × σ) :
+    Result β × σ :=
+  match action with
+  | .ok value => rest value
+  | .error error => (.error error, self)
+
 def steps (step : State → Call → Result Reply × State) (view : State → View) :
     State → List Call → List (Result Reply × View)
   | _, [] => []

@@ -93,8 +93,9 @@ class Index:
             starts = self._starts(module, parts[0])
         if not starts:
             yield ".".join(parts)
+        modules = len(parts) - len(rest) - bool(target.name)
         for folder in starts:
-            yield from self._descend(folder, parts, seen, is_package=bool(target.level))
+            yield from self._descend(folder, parts, seen, modules)
 
     def _starts(self, module: Module, top: str) -> list[Path]:
         """The folders from which an absolute import of `top` leads into the project."""
@@ -111,14 +112,15 @@ class Index:
         return self._places[key]
 
     def _descend(
-        self, folder: Path, parts: tuple[str, ...], seen: set[object], *, is_package: bool
+        self, folder: Path, parts: tuple[str, ...], seen: set[object], modules: int
     ) -> Iterator[Target]:
+        """The first `modules` parts are the path of an import, so no package's attributes."""
         init = folder / "__init__.py"
-        if is_package and init.is_file() and (package := self.module(init)):
+        if modules <= 0 and init.is_file() and (package := self.module(init)):
             yield from self._attribute(package, parts, seen)
         if parts:
             file = folder / f"{parts[0]}.py"
             if file.is_file() and (module := self.module(file)):
                 yield from self._attribute(module, parts[1:], seen)
             if (folder / parts[0]).is_dir():
-                yield from self._descend(folder / parts[0], parts[1:], seen, is_package=True)
+                yield from self._descend(folder / parts[0], parts[1:], seen, modules - 1)

@@ -37,6 +37,6 @@ def test_pins_of_another_python_a_translation_and_the_reports(project):
     }
     assert "mock.patch('toolbox.timer.time.time_ns'" in run.out
     assert "2 failed, 3 passed" in run.out
-    assert "): 1 added" in run.out
+    assert "): 2 added" in run.out
     junit = ElementTree.parse(project.root.parent / "junit.xml")
     assert junit.find(".//testcase[@name='cut']/failure").get("type") == "counterexample"

@@ -129,3 +129,10 @@ def test_a_mistake_is_reported_and_never_passed_over(tmp_path, source, phrase):
     errors = found(tmp_path, {"m.py": IMPORT + source}).values()
     assert errors
     assert all(phrase in error for error in errors)
+
+
+def test_a_package_that_imports_all_of_several_modules(tmp_path):
+    stars = "".join(f"from .{name} import *\n" for name in "abc")
+    files = {"pkg/__init__.py": stars, "pkg/a.py": IMPORT, "pkg/b.py": stars, "pkg/c.py": ""}
+    claims = "from pkg import proves\n@proves('c')\ndef f(): return other()\n"
+    assert found(tmp_path, files | {"m.py": claims}) == {"m.f": None}

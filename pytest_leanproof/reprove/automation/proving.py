@@ -58,7 +58,6 @@ def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
         goal = _goal(evidence, claim)
         search = _search(job, evidence, claim, goal, proofs)
         if block := _settled(job, evidence, claim, search):
-            proofs = goal.beside(proofs, block)
             proofs = without(with_block(proofs, name, block), lambda each: each.name == other)  # noqa: B023 - called at once
             gained.append(
                 f"refuted {claim.name} as {name}" if claim.counterexample else f"proved {name}"
@@ -72,7 +71,7 @@ def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
             and (written is None or is_placeholder(written))
         ):
             block = search.left_open()
-            proofs = with_block(goal.beside(proofs, block), name, block)
+            proofs = with_block(proofs, name, block)
     return (
         proofs if left_open or not gained else _without_stale_lemmas(job, evidence, proofs)
     ), gained

@@ -65,10 +65,6 @@ class Goal:
     finite: tuple[str, ...]  # inputs with few values
     tables: tuple[str, ...] = ()  # those definitions that give a value for each member of an enum
 
-    def beside(self, proofs: str, script: str) -> str:
-        """`proofs` with whatever else the script needs."""
-        return proofs
-
     @property
     def opening(self) -> tuple[str, ...]:
         claim, *others = self.definitions

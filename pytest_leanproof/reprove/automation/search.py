@@ -41,7 +41,7 @@ class Search:
 
     def _load(self, name: str, block: str, seconds: float = 0) -> Loaded:
         assert self.texts.proofs is not None
-        proofs = with_block(self.goal.beside(self.texts.proofs, block), name, block)
+        proofs = with_block(self.texts.proofs, name, block)
         texts = dataclasses.replace(self.texts, proofs=proofs)
         limits = Limits(seconds or self._longest, self.checker.limits.megabytes)
         process = self.checker.start()

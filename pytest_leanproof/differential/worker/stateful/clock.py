@@ -47,6 +47,7 @@ class Clock:
         """Take the place of the functions of `time` that code with these names would call."""
         names = vars(sys.modules[module])
         for name in sorted(names.keys() & used):
+            getattr(sys.modules[module], name)  # a lazy import takes place only now
             read = [each for each in _READINGS if f"{name}.{each}" in used]
             if names[name] is time and read:
                 fakes = {each: self._fake(f"{module}.{name}.{each}", each) for each in read}

@@ -9,11 +9,12 @@ from pytest_leanproof.differential.messages import RAISED, RETURNED
 from pytest_leanproof.differential.outcomes import exception_name, is_too_big
 from pytest_leanproof.differential.stateful.script import CLOCK_START, StatefulSignature
 from pytest_leanproof.differential.stateful.types import Encoded, HandleType, Method
-from pytest_leanproof.differential.types import Mismatch, TooLarge, Wire
+from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
 from pytest_leanproof.differential.worker.awaiting import cancel_leftovers, finished
 from pytest_leanproof.differential.worker.stateful.clock import Clock
 from pytest_leanproof.differential.worker.stateful.view import Entry
 
+_LATEST = 1 << 40  # a float still tells fractions of a second apart
 # These are about the test, not about what the object does.
 _NOT_OUTCOMES = (Mismatch, TooLarge, MemoryError, RecursionError)
 
@@ -74,6 +75,8 @@ class Driver:
     def _reply(self, subject: Any, call: Wire) -> Wire:
         method = self.methods[call[0]]
         values = method.arguments.decode(call[1:])
+        if method.style == "wait" and self.clock.now + values[0] > _LATEST:
+            raise OutsideDomain("no clock runs that long")
         try:
             result = self._perform(subject, method, call[1:], values)
             encoded = method.returns.encode(finished(result) if method.is_async else result)

@@ -8,6 +8,7 @@ import inspect
 import operator
 import sys
 import textwrap
+import types
 import typing
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -98,8 +99,24 @@ def _hints_set(
             hint = known[value.id]  # what narrows a parameter need not hold of the state
             is_narrowed = typing.get_origin(hint) is typing.Annotated
             yield ast.unparse(place), typing.get_args(hint)[0] if is_narrowed else hint
+        elif called := _hint_of_call(value, known):
+            yield ast.unparse(place), called
         elif isinstance(found := _constant(value, scope), int | float | str | bytes | enum.Enum):
             yield ast.unparse(place), type(found)
+
+
+def _hint_of_call(node: ast.expr, known: dict[str, Any]) -> Any:
+    """For the builtins that a constructor tidies a parameter with."""
+    match node:
+        case ast.Call(ast.Name("len" | "int")):
+            return int
+        case ast.Call(ast.Name("max" | "min" | "abs"), given):
+            hints = [known.get(each.id) for each in given if isinstance(each, ast.Name)]
+            return next((each for each in (float, int) if each in hints), None)
+        case ast.Call(ast.Name("list" | "sorted" | "set" as name), [ast.Name(given)]):
+            items = typing.get_args(known.get(given))[:1]
+            return types.GenericAlias(set if name == "set" else list, items) if items else None
+    return None
 
 
 def _constant(node: ast.expr, scope: dict[str, Any]) -> object:

@@ -9,7 +9,6 @@ from typing import ClassVar, Literal
 
 from pytest_leanproof.reprove.automation.invariants import Invariant
 from pytest_leanproof.reprove.automation.scripts import Goal, Plan, function_of
-from pytest_leanproof.reprove.automation.stateful.lemmas import with_lemmas
 from pytest_leanproof.reprove.translate.text import indent
 
 Form = Literal["views", "events", "history", "shuffled", "orders"]
@@ -19,18 +18,17 @@ _FORMS: dict[str, Form] = {
     r"∀ \S+ ∈ Py\.views": "views",
     r"∀ \S+ ∈ Py\.events": "events",
 }
-# Each lemma, and what makes it of use.
+# Namespaces of further facts for `grind`, each with what makes it of use.
 _FACTS = {
-    "Leaves.erased": "Py.Dict.erase",
-    "Leaves.appended": "Py.Dict.erase",
-    "Leaves.defaulted": ".getD",
-    "Leaves.popped": "Py.pop",
-    "Leaves.added": "Py.Set.ofList",
+    "Py.Erasing": "Py.Dict.erase",
+    "Py.Defaults": ".getD",
+    "Py.Popping": "Py.pop",
+    "Py.Adding": "Py.Set.ofList",
 }
 # `grind` gets lost in how a list was drawn from the history.
 _FORGETTING = "repeat (generalize List.filterMap _ past = items; fail_if_success clear items)"
 _SPLIT_ON_OUTCOME = (
-    "split <;> try (rename_i matched; refine Leaves.matched matched ?_; clear matched)"
+    "split <;> try (rename_i matched; refine Py.Leaves.matched matched ?_; clear matched)"
 )
 _HISTORY = (
     "List.filterMap_append, List.filterMap_cons, List.filterMap_nil, List.zipIdx_append,\n"
@@ -38,9 +36,9 @@ _HISTORY = (
 )
 # The steps of `ClassGoal.direct`. One to which a person has added an invariant or a line is not.
 ATTEMPT = (
-    r"refine Leaves\.(orders |.*\(fun (_ |a b )+=> (True|a = b)\) ).*"
-    r"(\s+(case' \w+ => intro |simp \[Py|simp only \[Leaves|all_goals (clear|simp only|repeat)"
-    r"|-- `grind` also|List\.zipIdx|\| (with_reducible|split|omega|\(first)|repeat first).*)+"
+    r"refine Py\.Leaves\.(orders |.*\(fun (_ |a b )+=> (True|a = b)\) ).*"
+    r"(\s+(case' \w+ => intro |simp \[Py|simp only \[Py|all_goals (clear|simp only|repeat)"
+    r"|open Py|List\.zipIdx|\| (with_reducible|split|omega|\(first)|repeat first).*)+"
 )
 
 
@@ -72,14 +70,11 @@ class ClassGoal(Goal):
 
     form: Form = "views"
     premises: tuple[str, ...] = ()
-    can_raise: bool = False  # whether the model uses `tryCall`
+    can_raise: bool = False  # whether the model uses `Py.tryCall`
     catches: bool = False
     has_floats: bool = False
     reads_history: bool = False
-    facts: tuple[str, ...] = ()  # lemmas for `grind`
-
-    def beside(self, proofs: str, script: str) -> str:
-        return with_lemmas(proofs, script)
+    facts: tuple[str, ...] = ()  # namespaces to open for `grind`
 
     @property
     def opening(self) -> tuple[str, ...]:
@@ -88,18 +83,23 @@ class ClassGoal(Goal):
 
     @property
     def _unfolding(self) -> str:
-        kept = ("model", "tryCall", *self.tables)
+        kept = ("model", *self.tables)
         return ", ".join(each for each in self.definitions[1:] if each not in kept)
 
     def _paths(self, loops: Sequence[str]) -> list[str]:
         """As `py_paths`, but it simplifies only after a step that can bring something new."""
-        rules = ["Leaves.pair", "↓Leaves.branch", *["↓Leaves.tried"] * self.can_raise, "and_imp"]
+        rules = [
+            "Py.Leaves.pair",
+            "↓Py.Leaves.branch",
+            *["↓Py.Leaves.tried"] * self.can_raise,
+            "and_imp",
+        ]
         if self.reads_history:
             rules.append(_HISTORY)
         rules += ["view"] * bool(loops)
         plain = f"repeat first | simp only [{', '.join(rules)}] | py_simp"
         # Nothing is known of floats, but a claim may hold whatever they come to.
-        steps = [*reversed(loops), *["with_reducible apply Leaves.whatever"] * self.has_floats]
+        steps = [*reversed(loops), *["with_reducible apply Py.Leaves.whatever"] * self.has_floats]
         steps.append(_SPLIT_ON_OUTCOME if self.catches else "split")
         choices = [
             "with_reducible first | assumption | intro _ | refine And.intro ?_ ?_",
@@ -125,14 +125,14 @@ class ClassGoal(Goal):
         chosen = "chosen" if "chosen" in self.premises else "(fun _ _ => trivial)"
         if self.form == "orders":
             steps = [
-                "refine Leaves.orders ran (Py.interleave_mem _ _) ?_ <;> clear ran trace",
+                "refine Py.Leaves.orders ran (Py.interleave_mem _ _) ?_ <;> clear ran trace",
                 "simp [Py.interleavings, Py.picks]",
-                "simp only [Leaves.after]",
+                "simp only [Py.Leaves.after]",
             ]
         elif self.form == "shuffled":
             alike = functions[0] if functions else "(fun a b => a = b)"
             steps = [
-                f"refine Leaves.shuffled ran {chosen} reran {alike} ?_ ?_ ?respected ?commute",
+                f"refine Py.Leaves.shuffled ran {chosen} reran {alike} ?_ ?_ ?respected ?commute",
                 "all_goals clear ran reran trace again",
                 "case' respected => intro a b call; cases call",
                 "case' commute => intro self one other; cases one <;> cases other",
@@ -141,7 +141,7 @@ class ClassGoal(Goal):
             past = "past " * (self.form == "history")
             also = functions[0] if functions else f"(fun _ {'_ ' * bool(past)}_ => True)"
             steps = [
-                f"refine Leaves.{self.form} ran {chosen} {also} ?_ ?kept <;> clear ran trace",
+                f"refine Py.Leaves.{self.form} ran {chosen} {also} ?_ ?kept <;> clear ran trace",
                 f"case' kept => intro {past}self call; cases call",
             ]
         steps += [
@@ -149,7 +149,7 @@ class ClassGoal(Goal):
             *self._paths(loops),
         ]
         if self.facts:
-            steps.append(f"-- `grind` also uses {', '.join(self.facts)}.")
+            steps.append(f"open {' '.join(self.facts)} in")
         return Plan((*self.opening, *steps), tuple(f"{each}.eq_def" for each in self.tables))
 
     def other_plans(self) -> Iterator[Plan]:
@@ -161,7 +161,7 @@ def class_goal(goal: Goal, statement: str, model: str, inputs: Sequence[str]) ->
         **vars(dataclasses.replace(goal, inputs=tuple(inputs))),
         form=form_of(statement),
         premises=tuple(premises_of(statement)),
-        can_raise="def tryCall " in model and model.count("tryCall ") > 1,
+        can_raise="Py.tryCall " in model,
         reads_history="Py.events" in statement and form_of(statement) in ("history", "orders"),
         catches=bool(re.search(r"\| \.error (_|\.|\()", model)),
         has_floats="Py.Float." in model,

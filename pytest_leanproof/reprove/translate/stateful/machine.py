@@ -42,14 +42,7 @@ from pytest_leanproof.reprove.translate.tree import (
 from pytest_leanproof.reprove.translate.values import ATOM, PRODUCT, Env, Static, Term, Value
 from pytest_leanproof.reprove.translate.variables import read, stored
 
-_TRY_CALL = """\
-/-- Go on with what `action` gives. If it raises, so does the call, which leaves `self`. -/
-def tryCall {σ α β : Type} (self : σ) (action : Py.Result α) (rest : α → Py.Result β × σ) :
-    Py.Result β × σ :=
-  match action with
-  | .ok value => rest value
-  | .error error => (.error error, self)"""
-OWN_NAMES = ("tryCall", "init", "step", "view")
+OWN_NAMES = ("init", "step", "view")
 _MAX_PASSES = 12
 
 
@@ -153,13 +146,9 @@ class _Translation:
             f"def model : Sig := {scoped(names, start) if names else 'Py.run init'} step view"
         )
         helpers, text = cx.definitions.finish("\n\n".join(map(cx.names.resolve, parts)))
-        # Even where nothing uses `tryCall`: a lemma from before the last edit may.
-        first = [
-            Definition("tryCall", _TRY_CALL),
-            Definition(self.state.name, self.state.declaration()),
-        ]
+        state = Definition(self.state.name, self.state.declaration())
         loops = list(cx.log.loops.values())
-        return Model(text, [*first, *helpers], cx.definitions.own_types, (), loops)
+        return Model(text, [state, *helpers], cx.definitions.own_types, (), loops)
 
     def _reading(self, source: str, arguments: Sequence[Value], _: Mapping[str, Value]) -> Value:
         now = read(self.cx, attribute_key(NOW))
@@ -354,7 +343,7 @@ def _as_outcome(
                 action = f"({let.value})" if is_short(let.value) else f"(\n{indent(let.value)})"
                 rest = scoped(tokens_in(let.pattern), render(let.body, as_result=False))
                 binder = f"({let.pattern} : {let.type})"
-                code = f"tryCall {state_in(let.env)} {action} fun {binder} =>\n{rest}"
+                code = f"Py.tryCall {state_in(let.env)} {action} fun {binder} =>\n{rest}"
             case _:
                 continue
         hole.node = Done(Term(code, kinds.NONE))
