@@ -4,6 +4,7 @@ import argparse
 import functools
 import sys
 
+from pytest_leanproof.cli.progress import progress
 from pytest_leanproof.cli.workspace import Workspace
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.strength import list_mutants, try_mutant
@@ -15,10 +16,12 @@ def strength(workspace: Workspace, options: argparse.Namespace) -> int:
     chosen = workspace.named(options.name) if options.name else workspace.declarations
     if not chosen:
         raise LeanProofError("no function has @proves")
-    for declaration in chosen:
+    for number, declaration in enumerate(chosen, 1):
         try:
-            mutants = list_mutants(gate, declaration)
-            results = list(gate.pool.map(functools.partial(try_mutant, gate, declaration), mutants))
+            with progress(logged=options.json) as say:
+                say(f"[{number}/{len(chosen)}] {declaration.name}")
+                attempt = functools.partial(try_mutant, gate, declaration)
+                results = list(gate.pool.map(attempt, list_mutants(gate, declaration)))
         except LeanProofError as error:
             print(f"{declaration.name}: {error}", file=sys.stderr)
             continue

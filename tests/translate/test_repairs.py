@@ -125,3 +125,11 @@ def test_unfinished_work_stays_while_automation_does_no_better(project):
     before = [project.read(f"proofs/m/f/{name}.lean") for name in ("Model", "Proofs")]
     reprove(project).expect("unapproved")
     assert [project.read(f"proofs/m/f/{name}.lean") for name in ("Model", "Proofs")] == before
+
+
+def test_a_deleted_model_is_translated_again_and_keeps_its_proofs(shop):
+    proofs = shop.read(PROOFS)
+    (shop.root / MODEL).unlink()
+    reprove(shop).expect("verified")
+    assert "Translated by" in shop.read(MODEL)
+    assert shop.read(PROOFS) == proofs

@@ -57,9 +57,7 @@ def _model_text(job: Job, model: TranslatedModel) -> str:
 
 def translate_and_prove(job: Job) -> None:
     before = job.evidence
-    # Lean stops at a refusal, so good proofs after it would look missing and be written over.
-    is_refused = any(note.status == "rejected" for note in before.loaded.notes)
-    if before.signature is None or is_refused or _has_regressed(before):
+    if before.signature is None or _is_refused(before) or _has_regressed(before):
         return
     is_ours = _is_missing(before.texts.model) or is_translated(before.texts.model)
     with real_code(job) as code:
@@ -88,6 +86,13 @@ def translate_and_prove(job: Job) -> None:
         _replace_model(job, evidence, derived, is_ours=is_ours)
     if job.evidence.texts.spec is None:
         _improve(job, stated, derived)
+
+
+def _is_refused(evidence: Evidence) -> bool:
+    """Lean stops at a refusal, so good proofs after it would look missing and be written over."""
+    # With Model.lean deleted, all that is known of the proofs is that they cannot import it.
+    unread = evidence.folder.file("proofs") if evidence.texts.model is None else None
+    return any(note.status == "rejected" and note.path != unread for note in evidence.loaded.notes)
 
 
 def _has_regressed(evidence: Evidence) -> bool:
@@ -120,6 +125,8 @@ def _examined(job: Job, texts: Texts) -> Evidence:
 
 
 def _proved(job: Job, evidence: Evidence) -> tuple[Evidence, list[str]]:
+    if _is_refused(evidence):
+        return evidence, []
     proofs, gained = prove_all(job, evidence)
     if proofs == evidence.texts.proofs:
         return evidence, gained

@@ -1,5 +1,5 @@
 -- Mirrors src/planted/scheduler.py::Scheduler
--- Translated by `pytest --reprove`, which keeps it current unless you edit it (659c0894).
+-- Translated by `pytest --reprove`, which keeps it current unless you edit it (5c232684).
 
 import planted.scheduler.Scheduler.Spec
 
@@ -9,13 +9,6 @@ structure State where
   count : Int
   live : List Int
   due : List Int
-
-/-- Go on with what `action` gives. If it raises, so does the call, which leaves `self`. -/
-def tryCall {σ α β : Type} (self : σ) (action : Py.Result α) (rest : α → Py.Result β × σ) :
-    Py.Result β × σ :=
-  match action with
-  | .ok value => rest value
-  | .error error => (.error error, self)
 
 def Code.cancel (self : State) (job : Int) : Py.Result Reply × State :=
   let was_live : Bool := decide (job ∈ self.live)
@@ -38,7 +31,7 @@ def Code.run_next (self : State) : Py.Result Reply × State :=
   if self.due = [] then
     (.ok (.run_next none), self)
   else
-    tryCall self (Py.get self.due 0) fun (job : Int) =>
+    Py.tryCall self (Py.get self.due 0) fun (job : Int) =>
     let (live, due) : List Int × List Int := Code.forget self job
     (.ok (.run_next (some job)), { self with live := live, due := due })
 
@@ -48,7 +41,8 @@ def Code.schedule (self : State) : Py.Result Reply × State :=
   let live : List Int := self.live ++ [job]
   (.ok (.schedule job), { self with count := count, live := live })
 
-def init : Py.Result State := .ok { count := 0, live := [], due := [] }
+def init : Py.Result State :=
+  .ok { count := 0, live := [], due := [] }
 
 def step (self : State) : Call → Py.Result Reply × State
   | .cancel job => Code.cancel self job
