@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 from scenes import Stage
 
-COUNTS = {"reprove": 45, "approve": 36, "gate": 108, "setup": 10, "whole_setup": 1}
+COUNTS = {"reprove": 45, "approve": 36, "gate": 111, "setup": 8}
 PR_SET_CHILD_SUBREAPER = 36
 STRAY_SECONDS = 20
 

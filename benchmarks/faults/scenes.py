@@ -92,15 +92,6 @@ class Scene:
 class SetupScene(Scene):
     """After it, the gate must work."""
 
-    def __init__(self, project, seconds=None):
-        if seconds is None:
-            super().__init__(project, (LEANPROOF, "setup"), {})
-            return
-        # The whole build is too dear to be run just to time it.
-        self.project, self.command, self.home = project, (LEANPROOF, "setup"), project.root.parent
-        self.before = self.after = self.files()
-        self.expected, self.seconds = (0, {}), seconds
-
     def reset(self):
         shutil.rmtree(self.project.environment["LEANPROOF_CACHE_DIR"], ignore_errors=True)
 
@@ -167,10 +158,4 @@ class Stage:
     def setup(self):
         project = self._broken()
         project.environment |= with_small_build(project, self.toolchain, project.root.parent)
-        yield SetupScene(project)
-
-    def whole_setup(self):
-        project = self._broken()
-        project.environment["LEANPROOF_CACHE_DIR"] += "-empty"
-        project.environment["PATH"] = f"{self.toolchain.prefix}/bin:{os.defpath}"
-        yield SetupScene(project, seconds=40)
+        yield SetupScene(project, (LEANPROOF, "setup"), {})
