@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 
+from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.bench import Bench
 from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.gate.examine import examine
@@ -30,6 +31,8 @@ class Job:
 
     def save(self, evidence: Evidence, pin: Pin | None = None) -> None:
         """Write the files that `evidence` is about, with `pin` in place of its own if given."""
+        if evidence.error and evidence.texts != self.evidence.texts:
+            raise LeanProofError(evidence.error)  # nothing is known of these files
         if pin is not None and pin != evidence.pin:
             evidence = dataclasses.replace(evidence, pin=pin, texts=evidence.texts.with_pin(pin))
         if evidence.texts != self.evidence.texts:

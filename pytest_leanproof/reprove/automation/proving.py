@@ -168,7 +168,7 @@ def _goal(evidence: Evidence, claim: ClaimEvidence) -> Goal:
 
 def _calls_itself(block: Block) -> bool:
     body = block.text[block.text.index("def ") :]
-    return len(re.findall(rf"(?<![\w.]){re.escape(block.name)}(?![\w.])", body)) > 1
+    return len(re.findall(rf"(?<![\w.]){re.escape(block.name)}(?![\w.'])", body)) > 1
 
 
 def _input_names(statement: Statement, parameters: Sequence[str]) -> list[str]:
