@@ -6,14 +6,13 @@ Each `[[case]]` has a `name`, the `source` of a function `f`, a `claim` and perh
 lambda bodies, and whether it `holds`.
 """
 
-import argparse
 import ast
 import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from scratch import reprove
+from scratch import read_options, reprove
 
 
 def module_of(case: dict[str, Any]) -> str:
@@ -29,11 +28,7 @@ def module_of(case: dict[str, Any]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path)
-    parser.add_argument("--keep", type=Path)
-    parser.add_argument("--only", nargs="+")
-    options, rest = parser.parse_known_args()
+    options, rest = read_options(__doc__)
     cases = tomllib.loads(options.cases.read_text())["case"]
     cases = [each for each in cases if not options.only or each["name"] in options.only]
     settled = {True: 0, False: 0}

@@ -6,7 +6,6 @@ Install the packages that the cases name first. Each function is left as it is, 
 adapter whose result type is read from the case's example.
 """
 
-import argparse
 import ast
 import json
 import re
@@ -14,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from scratch import reprove
+from scratch import read_options, reprove
 
 
 def annotation(values: list[Any], *, inner: bool = False) -> str:
@@ -54,11 +53,7 @@ def adapter({parameters}) -> {result}:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path)
-    parser.add_argument("--keep", type=Path)
-    parser.add_argument("--only", nargs="+")
-    options, rest = parser.parse_known_args()
+    options, rest = read_options(__doc__)
     cases = json.loads(options.cases.read_text())
     cases = [
         c for c in cases if not options.only or c["function"].rpartition(".")[2] in options.only

@@ -1,11 +1,21 @@
 """A throwaway project, run through `pytest --reprove` with no agent."""
 
+import argparse
 import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Any
+
+
+def read_options(description: str) -> tuple[argparse.Namespace, list[str]]:
+    """A benchmark's own options, and those that go on to pytest."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--only", nargs="+")
+    return parser.parse_known_args()
 
 
 def reprove(folder: Path, modules: dict[str, str], *options: str) -> dict[str, dict[str, Any]]:

@@ -13,14 +13,13 @@ from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.gate.verdict import Problem
 
 REPROVE = "run: pytest --reprove"
+TRY_REPROVE = "Run: pytest --reprove\nFor what that leaves"
 _LONGEST_NOTE = 3000
 
 
 def _mend(evidence: Evidence) -> str:
     by_hand = f"leanproof brief {evidence.declaration.name}"
-    return (
-        f"Run: pytest --reprove\nFor what that leaves to you or your coding agent, run: {by_hand}"
-    )
+    return f"{TRY_REPROVE} to you or your coding agent, run: {by_hand}"
 
 
 def error(text: str) -> Problem:
@@ -55,9 +54,15 @@ def lean_note(evidence: Evidence, note: Note) -> Problem:
         else f"{note.message[:1000]}\n...\n{note.message[-1500:]}"
     )
     remedy = "Remove it from the file." if note.status == "rejected" else _mend(evidence)
-    return Problem(
-        note.status, f"{note.path}:{note.line}: {text}", remedy, path=note.path, line=note.line
+    places = evidence.loaded.places.items()
+    above = (
+        (line, name) for name, (path, line) in places if path == note.path and line <= note.line
     )
+    _, within = max(above, default=(0, ""))
+    is_open = note.status == "unproved" and within in evidence.claims
+    head = f"claim {within} is not proved. That does not make it false.\n" * is_open
+    message = f"{head}{note.path}:{note.line}: {text}"
+    return Problem(note.status, message, remedy, path=note.path, line=note.line)
 
 
 def kernel_dispute(text: str) -> Problem:

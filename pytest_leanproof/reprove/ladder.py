@@ -8,6 +8,7 @@ from contextlib import suppress
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.decide import changes, decide
 from pytest_leanproof.gate.gate import Gate
+from pytest_leanproof.gate.problems import TRY_REPROVE
 from pytest_leanproof.gate.verdict import Verdict
 from pytest_leanproof.reprove.automation.rung import is_translated, translate_and_prove
 from pytest_leanproof.reprove.job import Job
@@ -52,7 +53,12 @@ def _bring_up_to_date(
             _climb(job, rungs)
         except LeanProofError as error:
             return decide(dataclasses.replace(job.evidence, error=str(error)))
-    return decide(job.evidence, job.objections)
+    verdict = decide(job.evidence, job.objections)
+    left = (
+        dataclasses.replace(each, remedy=each.remedy.replace(TRY_REPROVE, "For what is left"))
+        for each in verdict.problems
+    )
+    return dataclasses.replace(verdict, problems=tuple(left))
 
 
 def _climb(job: Job, rungs: Sequence[Rung]) -> None:

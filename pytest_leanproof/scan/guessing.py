@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import math
 import re
+import warnings
 from collections import abc
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -189,7 +190,7 @@ class Guesser:
         found = []
         for text in re.findall(call, self.candidate.docstring):
             with suppress(SyntaxError, ValueError, TypeError, RecursionError):
-                found.append(ast.literal_eval(parse(text.strip(), self.sources.path).body[0].value))  # type: ignore[attr-defined]
+                found.append(_literal(text))
         return found if any(each is not None for each in found) else []
 
     @functools.cached_property
@@ -254,3 +255,8 @@ def _call_in(text: str) -> str:
         if character == ")" and not depth:
             return text[: at + 1]
     return ""
+
+
+def _literal(text: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # of escapes in another project's docstring
+        return ast.literal_eval(text.strip())
