@@ -158,9 +158,10 @@ def calls_in_words(observed: Sequence[Observation], trial: Trial, name: str) -> 
         for s in observed
     }
     differing = (s.modelled for s in observed if type(s.modelled) is list and not trial.agrees(s))
+    lines, first = tuple(itertools.starmap(told, said.items())), next(iter(said), "")
     return Counterexample(
-        tuple(itertools.starmap(told, said.items())),
-        next(iter(said), ""),
+        lines,
+        "\n".join(lines) if "\n" in first else first,  # scripts are pasted together
         tuple(seen.case for seen in observed),
         modelled=next((describe(each, signature, past=False) for each in differing), ""),
     )

@@ -1,7 +1,6 @@
 """`--reprove`: tries one rung after another, until the gate accepts the function."""
 
 import dataclasses
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -20,8 +19,6 @@ from pytest_leanproof.source.discovery import partners_of
 # A rung saves what it gains through the job. The ladder pins the result if the gate accepts it.
 Rung = Callable[[Job], None]
 
-_LOCKS: dict[str, threading.Lock] = {}
-
 
 def reprove(
     gate: Gate, declaration: Declaration, rungs: Sequence[Rung], say: Callable[[str], None]
@@ -31,7 +28,7 @@ def reprove(
         for claim in declaration.claims:
             for partner in partners_of(declaration, claim, gate.index):
                 reprove(gate, partner, rungs, lambda text: say(f"{partner.name}: {text}"))  # noqa: B023 - called at once
-    with _LOCKS.setdefault(declaration.name, threading.Lock()):
+    with gate.folder(declaration.name).turn():
         return _bring_up_to_date(gate, declaration, rungs, say)
 
 

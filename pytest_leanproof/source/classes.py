@@ -5,17 +5,20 @@ from collections.abc import Iterable
 
 from pytest_leanproof.source.module import Function, dotted_parts
 
-# Special methods that stand for an everyday operation.
-OPERATIONS = (
-    *("__call__", "__contains__", "__delitem__", "__getitem__", "__iter__", "__len__"),
-    "__setitem__",
+# Special methods beyond those of `object` that only make, copy or describe one.
+_INCIDENTAL = (
+    *("__post_init__", "__del__", "__bool__", "__getattr__", "__copy__", "__deepcopy__"),
+    *("__replace__", "__getstate__", "__setstate__", "__annotate__", "__annotate_func__"),
 )
 # The names by which a claim gets a view of the object.
 VIEWS = ("self", "before", "after", "one", "other")
 
 
 def is_public(name: str) -> bool:
-    return not name.startswith("_") or name in OPERATIONS
+    """An operator such as `-=` is as public as any method, and may well change the state."""
+    if name.startswith("__") and name.endswith("__"):
+        return not (hasattr(object, name) or name in _INCIDENTAL)
+    return not name.startswith("_")
 
 
 def takes_self(node: Function) -> bool:

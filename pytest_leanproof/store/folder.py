@@ -2,12 +2,15 @@
 
 import dataclasses
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.source.text import digest
 from pytest_leanproof.store import journal, package
-from pytest_leanproof.store.files import read_text
+from pytest_leanproof.store.files import cache_root, read_text
 from pytest_leanproof.store.pin import Pin, parse_pin
 
 PIN = "pin.toml"
@@ -53,6 +56,16 @@ class Folder:
 
     def pin_in(self, texts: Texts) -> Pin:
         return Pin() if texts.pin is None else parse_pin(texts.pin, self.file("pin"))
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """One `--reprove` of a function at a time, also where a contract's worker asks for it."""
+        from filelock import FileLock
+
+        with ExitStack() as held:
+            with suppress(OSError):  # in a read-only cache; a save that comes second is refused
+                held.enter_context(FileLock(cache_root() / "locks" / digest(str(self.path))))
+            yield
 
     def save(self, old: Texts, new: Texts) -> None:
         """Replace `old` by `new` as a whole, unless someone has changed the folder meanwhile."""

@@ -31,7 +31,9 @@ def pinned(new_project):
     project.write("pytest.ini", "[pytest]\npythonpath = .\n")
     project.module("server/wire.py", WIRE)
     project.module("client/wire.py", CLIENT)
-    project.pytest("--reprove", "client/wire.py", cases=300).expect("verified")
+    # Each function goes to a worker of its own, and the contract's wants both.
+    run = project.pytest("--reprove", "-n2", cases=300)
+    assert list(run.statuses.values()) == ["verified"] * 2, run.out
     return project
 
 

@@ -121,6 +121,12 @@ class NeedsFactory:
 class Untyped:
     def add(self, x): ...
 
+@proves("holds", lambda self: self.balance >= 0)
+class Wallet:
+    balance: int = 0
+    def add(self) -> None: ...
+    def __isub__(self, amount: int) -> "Wallet": ...
+
 def hidden(view):
     return view._count >= 0
 
@@ -172,6 +178,7 @@ def test_two_orders_that_differ_are_both_shown(things):
     script = pasted(things, "Latest")
     assert script.count("latest.update(at=0") == 4
     assert "leaving latest.value = 0" in script
+    assert f"\n{script}\n" in things[1].out
 
 
 def test_a_cap_is_filled(things):
@@ -195,6 +202,7 @@ def test_an_async_function(things):
     [
         ("NeedsFactory", "Give @proves a factory="),
         ("Untyped", "Untyped.add: parameter x has no type annotation"),
+        ("Wallet", "Wallet.__isub__: the result has an unsupported type"),
         ("Hidden", "reads `_count`, which is not in the view"),
         ("Misplaced", "command= is for a function only"),
     ],
