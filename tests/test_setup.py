@@ -7,10 +7,13 @@ import zipfile
 from pathlib import Path
 
 import psutil
+import pytest
 from faults.watching import is_running, wait_for
 from small_build import with_small_build
 
 from pytest_leanproof.checker.toolchain import lean_package, lean_sources
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent
 

@@ -19,6 +19,7 @@ jobs:
         with:
           node-version: "26"
       - run: .ci/run
+      - run: python scripts/run.py tests -m slow
 
   matrix:
     runs-on: ubuntu-latest

@@ -60,8 +60,8 @@ def lean_note(evidence: Evidence, note: Note) -> Problem:
     )
     _, within = max(above, default=(0, ""))
     is_open = note.status == "unproved" and within in evidence.claims
-    head = f"claim {within} is not proved. That does not make it false.\n" * is_open
-    message = f"{head}{note.path}:{note.line}: {text}"
+    so = f"\nSo claim {within} is not proved. That does not make it false." * is_open
+    message = f"{note.path}:{note.line}: {text}{so}"
     return Problem(note.status, message, remedy, path=note.path, line=note.line)
 
 

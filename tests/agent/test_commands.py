@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from clamp_edit import (
     BAD,
     GOOD,
@@ -14,6 +15,8 @@ from clamp_edit import (
 )
 from projects import CLAMP, MODEL, PROOFS, SPEC
 from stand_in import DONE, StandIn, edit, read, tool
+
+pytestmark = pytest.mark.slow
 
 
 def test_brief_and_check_lead_a_person_through_a_repair(shop):

@@ -25,6 +25,8 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.reprove.agent.budget import RunBudget
 from pytest_leanproof.reprove.agent.policy import load_policy
 
+pytestmark = pytest.mark.slow
+
 # Without pytest or Lean, which the other tests here cover.
 ONE_TURN = """
 import pathlib, sys

@@ -4,6 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
 from clamp_edit import (
     BAD,
     GOOD,
@@ -127,6 +128,7 @@ theorem unchanged_elsewhere : Claim.unchanged_elsewhere model := by
 """
 
 
+@pytest.mark.slow
 def test_a_refutation_counts_only_on_the_real_code_and_a_fix_is_only_shown(project):
     project.add_shop()
     buggy = "return 1 + hi if lo <= hi < x else getattr(builtins, 'min')(hi, max(x, lo))"
@@ -192,6 +194,7 @@ def test_a_new_result_type_is_not_put_to_the_agent(shop):
     assert "agent" not in run.only
 
 
+@pytest.mark.slow
 def test_the_agent_starts_from_the_translation_and_sees_installed_source(project):
     def files(root):
         return lean_files(

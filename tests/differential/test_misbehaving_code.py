@@ -144,6 +144,7 @@ MODELS = {
 }
 
 
+@pytest.mark.slow
 def test_models_that_misbehave(project):
     functions = (f"@proves('holds')\ndef {name}(x: int) -> int:\n    return x\n" for name in MODELS)
     project.module("m.py", "".join(functions))

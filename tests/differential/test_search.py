@@ -30,6 +30,7 @@ def edited(new_project):
 
 
 @pytest.mark.parametrize("name", [case["name"] for case in EDITS])
+@pytest.mark.slow
 def test_an_edit_is_drift_on_a_concrete_input(edited, name):
     edited.expect("drift", "The model", name=f"{name}.f")
 
@@ -48,6 +49,7 @@ def test_the_input_is_the_smallest(edited, name, call):
     assert edited.functions[f"{name}.f"]["details"][0]["call"] == call
 
 
+@pytest.mark.slow
 def test_equivalent_rewrites_are_revalidated(project):
     pinned(project, {f"m{number}": case["before"] for number, case in enumerate(REWRITES)})
     for turn in range(3):
@@ -146,6 +148,7 @@ def test_differences_that_no_branch_shows(project):
     assert run.functions["m.in_a_small_domain"]["cases"] == 901
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_run_again(shop):
     first, again, other = (
         shop.pytest("--leanproof-no-cache", f"--leanproof-seed={seed}").only["claims"]
@@ -155,6 +158,7 @@ def test_a_seed_gives_the_same_run_again(shop):
     assert first != other
 
 
+@pytest.mark.slow
 def test_strength_tells_a_tight_link_from_a_strong_claim(shop):
     shop.edit("src/shop/money.py", "min(x, hi)", "x if x < hi else hi")
     run = shop.leanproof("strength")

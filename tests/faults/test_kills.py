@@ -11,6 +11,8 @@ import pytest
 from faults.watching import is_running, wait_for
 from projects import MONEY
 
+pytestmark = pytest.mark.slow
+
 KILLS = Path(__file__).parents[2] / "benchmarks" / "faults" / "kills.py"
 
 

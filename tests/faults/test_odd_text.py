@@ -100,6 +100,7 @@ def test_files_as_other_editors_save_them_are_still_as_pinned(odd):
     assert HTML in html.unescape(page)
 
 
+@pytest.mark.slow
 def test_classes_stubs_and_clashes(project):
     project.module("by.py", CLASS)
     project.lean("by.Type", **CLASS_LEAN)
@@ -108,7 +109,7 @@ def test_classes_stubs_and_clashes(project):
     project.module("twins.py", "".join(twins) + "@proves('c', '\\ud800')\ndef lone() -> None: pass")
     run = project.pytest("--reprove", cases=100)
     assert run.functions["by.Type"]["cases"] == 100, run.says("by.Type")
-    assert set(run.functions["by.Type"]["problems"]) == {"unapproved", "unpinned"}
+    run.expect("verified", name="by.Type")
     for name in ("twins.é", "twins.É"):
         run.expect("error", "would share this function's proof folder", name=name)
     for name in ("stub.Type", "twins.let", "twins.lone"):

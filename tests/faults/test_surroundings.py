@@ -19,6 +19,8 @@ from pytest_leanproof.store.dependencies import touched_since
 from pytest_leanproof.store.pin import Pin, PinnedUnit, parse_pin
 from pytest_leanproof.store.stamps import Stamps, file_digest
 
+pytestmark = pytest.mark.slow
+
 BODY, SAME, WRONG = "max(lo, min(x, hi))", "max(min(x, hi), lo)", "min(x, hi)"
 FEW = "--leanproof-cases=100"
 

@@ -108,6 +108,7 @@ def test_with_the_database():
 
 
 @pytest.mark.parametrize("ending", ["-x", "SIGINT", "SIGKILL"])
+@pytest.mark.slow
 def test_a_run_that_ends_early_leaves_nothing(watched, ending):
     watched.edit(MONEY, BODY, "while True: sum(range(10**12))")
     then = "assert False" if ending == "-x" else f"os.kill(os.getpid(), {signal.Signals[ending]})"

@@ -11,6 +11,8 @@ import pytest
 from projects import CLAMP, MONEY, PIN
 from repositories import ROOT, commit, git, on_a_branch
 
+pytestmark = pytest.mark.slow
+
 GUIDE = (ROOT / "docs" / "ci.md").read_text(encoding="utf-8")
 
 

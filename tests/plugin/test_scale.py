@@ -9,6 +9,8 @@ from contextlib import ExitStack
 import pytest
 from repositories import TOOLBOX, commit, git, on_a_branch
 
+pytestmark = pytest.mark.slow
+
 SIZES = "src/toolbox/sizes.py"
 # execnet's server, on a free port of this machine alone.
 SERVER = """

@@ -62,6 +62,7 @@ def test_a_narrower_run_says_what_it_left_out(shop):
     assert "left out" not in shop.pytest("tests").out
 
 
+@pytest.mark.slow
 def test_last_failed_and_exit_first(shop):
     shop.module("src/shop/a.py", "@proves('c')\ndef broken(x): ...\n")
     assert shop.pytest("-x").statuses == {"shop.a.broken": "error"}
@@ -69,6 +70,7 @@ def test_last_failed_and_exit_first(shop):
     assert shop.pytest("--lf").statuses == {"shop.a.broken": "error"}
 
 
+@pytest.mark.slow
 def test_junit_coverage_and_no_cache_provider(shop):
     shop.write("tests/test_shop.py", "from shop.money import clamp\ndef test(): clamp(1, 2, 3)\n")
     shop.edit(MONEY, "max(lo, min(x, hi))", "min(x, hi)")
@@ -87,6 +89,7 @@ def test_xdist_gives_one_summary(shop):
 
 
 @pytest.mark.parametrize("mode", ["prepend", "append", "importlib"])
+@pytest.mark.slow
 def test_adapters_methods_and_conftest_set_up(project, mode):
     project.write("pytest.ini", f"[pytest]\naddopts = --import-mode={mode} --step=2\n")
     project.write(
@@ -169,6 +172,7 @@ def test_a_module_that_cannot_be_imported_fails_only_its_own_item(shop):
     assert run.statuses[CLAMP] == "verified"
 
 
+@pytest.mark.slow
 def test_odd_paths_names_and_words(new_project):
     project = new_project("mon projet é")
     project.write("pytest.ini", "[pytest]\nleanproof_dir = formal proofs\n")
@@ -213,6 +217,7 @@ def test_a_test_among_the_proofs_is_still_collected(shop):
     assert "proofs/shop/test_here.py::test" in collected(shop)
 
 
+@pytest.mark.slow
 def test_a_slow_function_says_that_it_is_still_at_work(shop):
     shop.write("conftest.py", "from pytest_leanproof.plugin import runner\nrunner.TICK = 0.001\n")
     assert f"\n{CLAMP}: still checking after" in shop.pytest(ITEM, cases=200).out

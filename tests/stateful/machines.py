@@ -14,9 +14,9 @@ from pytest_leanproof.differential.draw import Constants, Draw
 from pytest_leanproof.differential.messages import RETURNED
 from pytest_leanproof.differential.types import OutsideDomain, TooLarge
 from pytest_leanproof.differential.worker.calls import Caller
+from pytest_leanproof.differential.worker.claims import read_rule
 from pytest_leanproof.differential.worker.recording import Recorder, options_of
 from pytest_leanproof.differential.worker.stateful.reading import read_class
-from pytest_leanproof.differential.worker.target import _read_rule
 from pytest_leanproof.reprove.automation.proving import _goal
 from pytest_leanproof.reprove.automation.search import Search
 from pytest_leanproof.reprove.automation.stateful.guesses import of_object
@@ -71,7 +71,7 @@ class Sample:
             0,
         )
         self.claims = {
-            each.arguments["name"]: _read_rule(
+            each.arguments["name"]: read_rule(
                 each.arguments,
                 self.driver,
                 None if each.target is self.cls else each.target.__name__,

@@ -84,6 +84,7 @@ def stack(project):
     return project
 
 
+@pytest.mark.slow
 def test_a_class_is_pinned_and_its_edits_are_judged(stack):
     run = stack.pin(cases=600)
     assert {claim["outcome"] for claim in run.only["claims"]} == {"proved"}

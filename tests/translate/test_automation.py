@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TRUE = {
     "ceiling": """
         @proves("c", lambda n, k, result: result * k >= n, assuming=lambda k: k > 0)

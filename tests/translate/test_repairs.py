@@ -3,6 +3,8 @@
 import pytest
 from projects import MODEL, MONEY, PROOFS
 
+pytestmark = pytest.mark.slow
+
 SOURCE = """
     @proves("fits", lambda limit, result: len(result) <= limit, assuming=lambda limit: limit >= 0)
     def cut(text: str, limit: int) -> str:

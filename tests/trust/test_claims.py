@@ -56,6 +56,7 @@ def test_a_vacuous_claim_is_rejected_even_after_approval(stated, name):
         assert stated.functions[f"m.{name}"]["claims"][0]["witness"] is not None
 
 
+@pytest.mark.slow
 def test_a_witness_that_cannot_be_found_can_be_proved(shop):
     shop.edit(SPEC, "lo ≤ hi →", "lo ≤ hi → x * x = 97456384 →")
     shop.edit(PROOFS, "hi h\n", "hi h _\n")
@@ -97,6 +98,7 @@ def test_a_bounded_claim_is_never_proved(project):
     project.pytest("-k", "sized").expect("unapproved", "changed in Python")
 
 
+@pytest.mark.slow
 def test_a_tactic_that_diverges_is_unproved_and_the_rest_go_on(shop):
     shop.module("src/shop/other.py", "@proves('holds')\ndef f(x: int) -> int:\n    return x\n")
     shop.modelled("shop.other.f", "Int → Py.Result Int", ".ok")
@@ -198,6 +200,7 @@ def test_what_a_claim_reaches_and_its_domain_are_approved_with_it(project):
         run.expect("unapproved", "changed in Python", name=f"{name}.f")
 
 
+@pytest.mark.slow
 def test_a_proof_that_needs_too_much_memory_is_unproved(shop):
     greedy = "example : (List.range (10 ^ 9)).foldl max 0 = 1 := by decide +kernel"
     unlimited = "set_option maxHeartbeats 0\nset_option maxRecDepth 1000000000\n"
