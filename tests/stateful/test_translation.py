@@ -177,6 +177,7 @@ class Table:
 """
 
 
+@pytest.mark.slow
 def test_reprove_takes_a_class_to_a_verdict_or_to_stubs(project):
     project.module("things.py", THINGS)
     run = project.pytest("--reprove", cases=150)

@@ -1,7 +1,7 @@
 """Runs coroutines to their end, on one event loop."""
 
 import functools
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,6 +18,15 @@ def _loop() -> "asyncio.AbstractEventLoop":
 
 def finished(pending: Awaitable[Any]) -> Any:
     return _loop().run_until_complete(pending)
+
+
+def at_once(pending: Coroutine[Any, Any, Any]) -> Any:
+    """The result of a coroutine that never waits, with no event loop."""
+    try:
+        pending.send(None)
+    except StopIteration as end:
+        return end.value
+    raise AssertionError("it has nothing to wait for")
 
 
 def cancel_leftovers() -> None:

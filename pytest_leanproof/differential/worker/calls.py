@@ -1,12 +1,14 @@
 """Calls a function on one input, and says what came of it."""
 
+import dataclasses
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from pytest_leanproof.differential.messages import RAISED, RETURNED, Abnormal
 from pytest_leanproof.differential.outcomes import exception_name, is_too_big
 from pytest_leanproof.differential.signature import Arguments, Signature
-from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
+from pytest_leanproof.differential.types import Mismatch, OutsideDomain, PyType, TooLarge, Wire
 from pytest_leanproof.differential.types.narrowed import Converted
 from pytest_leanproof.differential.types.records import RecordType
 from pytest_leanproof.differential.types.scalars import is_own_wire
@@ -30,15 +32,42 @@ def _abnormal(error: BaseException) -> Abnormal | None:
     return Abnormal("fatal", f"raised {error!r}")
 
 
+def _may_normalise(kind: PyType) -> bool:
+    """Whether building a value can give another than was asked for, as `__post_init__` can."""
+    if not isinstance(kind, RecordType):
+        return isinstance(kind, Converted | SumType)
+    cls = kind.cls
+    if kind.computed or not dataclasses.is_dataclass(cls) or cls.__mro__[1:] != (object,):
+        return True
+    hooks = (
+        getattr(cls, name, None)
+        for name in ("__new__", "__init__", "__post_init__", "__setattr__", "__getattribute__")
+    )
+    # A dataclass's own methods have no file.
+    is_written = any(
+        inspect.isfunction(each) and each.__code__.co_filename != "<string>" for each in hooks
+    )
+    return is_written or any(hasattr(vars(cls).get(name), "__get__") for name in kind.fields)
+
+
 class Caller:
     def __init__(
-        self, function: Callable[..., Any], signature: Signature, meter: Meter, sandbox: Sandbox
+        self,
+        function: Callable[..., Any],
+        signature: Signature,
+        meter: Meter,
+        sandbox: Sandbox,
+        *,
+        is_claim: bool = False,
     ) -> None:
+        """What a claim does to its own inputs is of no account."""
         self.function, self.signature = function, signature
         self.meter, self.sandbox = meter, sandbox
         self.exceptions: dict[str, type[BaseException]] = {}
         parameters = signature.parameters
-        self._mutable = [at for at, each in enumerate(parameters) if each.type.is_mutable()]
+        self._mutable = [
+            at for at, each in enumerate(parameters) if each.type.is_mutable() and not is_claim
+        ]
         self._plain = not any(
             each.default or each.variadic or each.keyword_only for each in parameters
         )
@@ -46,7 +75,7 @@ class Caller:
             map(is_own_wire, signature.arguments.items)
         )
         within = signature.arguments.walk()
-        self.rebuilds = any(isinstance(each, RecordType | Converted | SumType) for each in within)
+        self.rebuilds = any(map(_may_normalise, within))
 
     def call(self, position: int, case: Wire, steps: int) -> Wire:
         return self.guarded(position, steps, self.outcome, case)

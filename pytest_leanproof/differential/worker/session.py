@@ -135,7 +135,9 @@ class Session:
             assert check
             assert arguments
             holds = about_calls(check, target.function)
-            self.caller = Caller(holds, Signature(arguments, BoolType()), self.meter, self.sandbox)
+            self.caller = Caller(
+                holds, Signature(arguments, BoolType()), self.meter, self.sandbox, is_claim=True
+            )
             judged = {claim: target.claims[claim]}
         self.judges = {name: Judge(each, self.caller) for name, each in judged.items()}
 

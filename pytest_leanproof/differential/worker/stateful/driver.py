@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from typing import Any
 
 from pytest_leanproof.differential.messages import RAISED, RETURNED
@@ -10,7 +9,7 @@ from pytest_leanproof.differential.outcomes import exception_name, is_too_big
 from pytest_leanproof.differential.stateful.script import CLOCK_START, StatefulSignature
 from pytest_leanproof.differential.stateful.types import Encoded, HandleType, Method
 from pytest_leanproof.differential.types import Mismatch, OutsideDomain, TooLarge, Wire
-from pytest_leanproof.differential.worker.awaiting import cancel_leftovers, finished
+from pytest_leanproof.differential.worker.awaiting import at_once, cancel_leftovers, finished
 from pytest_leanproof.differential.worker.stateful.clock import Clock
 from pytest_leanproof.differential.worker.stateful.view import Entry
 
@@ -45,41 +44,46 @@ class Driver:
         if self._copies:  # the object may keep an argument, and change it later
             args, kwargs = copy.deepcopy((args, kwargs))
         self.clock.now = CLOCK_START
-        with ExitStack() as cleanup:
-            for handle in self.handles:
-                handle.issued = []
-                cleanup.callback(setattr, handle, "issued", None)
-            if self._awaits:
-                cleanup.callback(cancel_leftovers)
-            subject = self._made(self.maker(*args, **kwargs, **self.clock.arguments), cleanup)
-            first = self._view(subject)
+        for handle in self.handles:
+            handle.issued = []
+        try:
             return Encoded(
-                [first, [[self._reply(subject, c.wire), self._view(subject)] for c in calls]]
+                (finished if self._awaits else at_once)(self._trace(args, kwargs, calls))
             )
+        finally:
+            for handle in self.handles:
+                handle.issued = None
+            if self._awaits:
+                cancel_leftovers()
 
-    def _made(self, made: Any, cleanup: ExitStack) -> Any:
-        making = self.signature.making
-        if making.manages and making.is_async:
-            subject = finished(made.__aenter__())
-            cleanup.callback(lambda: finished(made.__aexit__(None, None, None)))
-        elif making.manages:
-            subject = made.__enter__()
-            # With no exception thrown in, what follows a bare `yield` runs too.
-            cleanup.callback(made.__exit__, None, None, None)
-        else:
-            subject = finished(made) if making.is_async else made
+    async def _trace(self, args: Any, kwargs: Any, calls: Sequence[Encoded]) -> Wire:
+        """One coroutine for the whole sequence, since entering the event loop is dear."""
+        making, made = self.signature.making, self.maker(*args, **kwargs, **self.clock.arguments)
+        if not making.manages:
+            return await self._follow(await made if making.is_async else made, calls)
+        subject = await made.__aenter__() if making.is_async else made.__enter__()
+        try:
+            return await self._follow(subject, calls)
+        finally:  # with no exception thrown in, what follows a bare `yield` runs too
+            if making.is_async:
+                await made.__aexit__(None, None, None)
+            else:
+                made.__exit__(None, None, None)
+
+    async def _follow(self, subject: Any, calls: Sequence[Encoded]) -> Wire:
         if not isinstance(subject, self.cls):
             raise Mismatch(subject, f"a {self.cls.__name__}, from the factory")
-        return subject
+        first = self._view(subject)
+        return [first, [[await self._reply(subject, c.wire), self._view(subject)] for c in calls]]
 
-    def _reply(self, subject: Any, call: Wire) -> Wire:
+    async def _reply(self, subject: Any, call: Wire) -> Wire:
         method = self.methods[call[0]]
         values = method.arguments.decode(call[1:])
         if method.style == "wait" and self.clock.now + values[0] > _LATEST:
             raise OutsideDomain("no clock runs that long")
         try:
             result = self._perform(subject, method, call[1:], values)
-            encoded = method.returns.encode(finished(result) if method.is_async else result)
+            encoded = method.returns.encode(await result if method.is_async else result)
         except _NOT_OUTCOMES:
             raise
         except Exception as error:

@@ -18,11 +18,10 @@ theorem agree (rule command : String) : ∃ pattern, model rule = .ok pattern �
       anyEnding_iff.mpr ⟨left.length, by omega, by rw [List.drop_length]; rfl⟩
     rw [String.toList_append, escape_chars, accepts_escaped, anything, Bool.and_true]
     rfl
-  · obtain ⟨_, escapes, _, matches_, same⟩ := matches_only_its_path rule command
-    cases escapes
-    rw [globs.model_eq] at matches_
-    cases matches_
-    exact same.symm
+  · obtain ⟨pattern, escapes, _, matches_, same⟩ := matches_only_its_path rule command
+    rw [escape_eq, Except.ok.injEq] at escapes
+    rw [globs.model_eq, Except.ok.injEq, ← escapes, String.toList_ofList] at matches_
+    rw [escape_chars, matches_, same]
 
 /-- The sandbox runs nothing that the user's rule does not allow. -/
 theorem never_grants_more : Claim.never_grants_more model := fun rule command =>
