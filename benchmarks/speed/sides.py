@@ -71,6 +71,7 @@ class Baseline:
         shutil.copytree(HERE / "baseline", self.root, ignore=IGNORED)
         self.proofs = shutil.copytree(proofs, self.root / "proofs", ignore=IGNORED)
         modules = [p.relative_to(proofs).with_suffix("").parts for p in proofs.rglob("*.lean")]
+        modules = [each for each in modules if each != ("lakefile",)]
         self.packages = sorted({dotted(parts[:1]) for parts in modules})
         # Kept between runs, since it takes a minute to build.
         library = cache_root() / "benchmark"

@@ -65,7 +65,7 @@ def settle(trial: Trial, name: str, fresh: Fresh) -> list[Finding]:
 
 def _smallest(trial: Trial, kind: Kind) -> Observation:
     best = min(trial.suspects[kind], key=lambda seen: size(trial.arguments, seen.case))
-    if kind[0] in _NOT_SHRUNK:
+    if kind[0] in _NOT_SHRUNK or not trial.shrinks:
         return best
     found = {repr(best.case): best}
 

@@ -62,7 +62,7 @@ class StatementTester:
         tried = (each.case for each in trial.draw.shuffled(list(trial.known.values())))
         fresh = (
             self.arguments.generate(trial.draw)
-            for _ in range(trial.wanted if None in self._feeds else 1000)
+            for _ in range(trial.wanted if None in self._feeds else min(trial.wanted, 1000))
         )
         for inputs in itertools.chain(
             first, map(self.inputs_from, itertools.chain(odd * 3, tried)), fresh
@@ -141,7 +141,7 @@ class StatementTester:
 
     def smallest_broken(self, broken: Sequence[Evaluation], *, shrinks: bool) -> Evaluation:
         best = min(broken, key=lambda each: size(self.arguments, each.inputs))
-        if not shrinks:
+        if not (shrinks and self.trial.shrinks):
             return best
         found = {repr(best.inputs): best}
 

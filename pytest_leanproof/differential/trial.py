@@ -58,6 +58,8 @@ class Observation(NamedTuple):
 class Allowance:
     cases: int
     seconds: float
+    # False where it only matters that there is a finding.
+    shrinks: bool = True
 
 
 class Trial:
@@ -73,7 +75,7 @@ class Trial:
     ) -> None:
         self.code, self.signature, self.model, self.draw = code, signature, model, draw
         self.arguments, self.wanted = signature.arguments, allowance.cases
-        self.budget = Budget()
+        self.budget, self.shrinks = Budget(), allowance.shrinks
         self.compared = self.tried = self.costly = self.repeats = 0
         self.exhausted = False
         self.hits: set[int] = set()

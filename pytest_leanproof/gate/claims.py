@@ -27,10 +27,12 @@ class StatementExaminer:
     def __init__(self, checker: Checker, evidence: Evidence, trial: Trial, fresh: Fresh) -> None:
         self.checker, self.evidence, self.trial, self.fresh = checker, evidence, trial, fresh
 
-    def run(self, *, for_review: bool) -> None:
+    def run(self, *, for_review: bool, for_mutant: bool) -> None:
+        """Of a mutant it only matters which claims break, and those in Python say so themselves."""
         matcher = Matcher(self.trial.signature, self.evidence.loaded)
         for claim in self.evidence.claims.values():
-            if (statement := claim.statement) is None:
+            is_tested = claim.info.form != "words" and not claim.info.is_bounded
+            if (statement := claim.statement) is None or (for_mutant and is_tested):
                 continue
             try:
                 if statement.inputs is None:

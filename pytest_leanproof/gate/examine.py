@@ -102,7 +102,7 @@ class _Examination:
                 evidence.claims[name].met = met / trial.compared
             statements = StatementExaminer(checker, evidence, trial, self._fresh(None))
             if evidence.signature_fits and not trial.is_stopped:
-                statements.run(for_review=self.for_review)
+                statements.run(for_review=self.for_review, for_mutant=bool(self.request.mutant))
             for finding in settle(trial, self.declaration.qualname, self._fresh(None)):
                 self._take(finding)
             evidence.stopped, evidence.changed_arguments = trial.is_stopped, trial.changed_arguments
@@ -168,7 +168,11 @@ class _Examination:
                 )
         draw = Draw(str(self.settings.seed), constants)
         return Trial(
-            code, signature, model, draw, Allowance(self.settings.cases, self.settings.seconds)
+            code,
+            signature,
+            model,
+            draw,
+            Allowance(self.settings.cases, self.settings.seconds, not self.request.mutant),
         )
 
     def _saved(self, signature: Signature) -> list[Wire]:
