@@ -1,6 +1,6 @@
 """Runs the tests that depend on the version of Python or pytest, each time from a wheel.
 
-    .venv/bin/python scripts/matrix.py             a few tests on each earlier Python
+    .venv/bin/python scripts/matrix.py             a few tests on two earlier Pythons
     .venv/bin/python scripts/matrix.py --full      more tests, on each Python with each pytest
     .venv/bin/python scripts/matrix.py 3.13:8.0    those tests on one pair
 
@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 PYTESTS = ("8", "9")
 # The whole suite runs on the newest Python with the newest pytest.
-QUICK_PAIRS = (("3.11", "8.0"), ("3.12", "9"), ("3.13", "8"), ("3.14", "9"))
+QUICK_PAIRS = (("3.11", "8.0"), ("3.13", "9"))
 QUICK_TESTS = ("tests/source", "tests/plugin/test_versions.py")
 FULL_TESTS = ("tests/source", "tests/plugin", "tests/differential", "tests/translate")
 

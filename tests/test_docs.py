@@ -36,7 +36,15 @@ def follow(project, page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/classes.md", "docs/contracts.md"]
+    "page",
+    [
+        "README.md",
+        "docs/contracts.md",
+        *(
+            pytest.param(f"docs/{name}.md", marks=pytest.mark.slow)
+            for name in ("tutorial", "classes")
+        ),
+    ],
 )
 def test_a_page_can_be_followed(project, page):
     follow(project, page)

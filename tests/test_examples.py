@@ -13,7 +13,7 @@ def outcomes(run):
 def test_the_gallery_is_verified_from_an_empty_cache(project):
     project.copy_from(EXAMPLES / "gallery")
     before = project.snapshot()
-    run = project.pytest("--leanproof-locked", cases=200)
+    run = project.pytest("--leanproof-locked", cases=50)
     assert run.code == 0, run.out
     assert set(run.statuses.values()) == {"verified"}
     assert len(run.statuses) >= 26

@@ -1,10 +1,12 @@
 """The statuses, one edit at a time."""
 
+import pytest
 from projects import CLAMP, MODEL, MONEY, PIN, PROOFS, SPEC
 
 BODY = "return max(lo, min(x, hi))"
 
 
+@pytest.mark.slow
 def test_a_new_function_is_approved_then_pinned(project):
     project.add_shop()
     first = project.pytest().expect("unapproved", "claim in_range is new", "leanproof approve")
@@ -35,6 +37,7 @@ def test_comments_layout_and_line_ends_change_nothing(shop):
     assert shop.pytest("--leanproof-locked").expect("verified").code == 0
 
 
+@pytest.mark.slow
 def test_an_equivalent_rewrite_is_revalidated_until_it_is_pinned(shop):
     shop.edit(MONEY, BODY, "capped = hi if x > hi else x\n    return lo if capped < lo else capped")
     assert shop.pytest().expect("revalidated").code == 0
@@ -109,6 +112,7 @@ def test_a_changed_signature_names_the_sig_that_it_needs(shop):
     assert "drift" in run.only["problems"]
 
 
+@pytest.mark.slow
 def test_an_edit_in_another_module_is_noticed(shop):
     shop.write(
         "src/shop/limits.py", "SLACK = 0\n\ndef cap(x, hi):\n    return min(x, hi + SLACK)\n"

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from clamp_edit import GOOD, PROOF, change_clamp, model_file, proofs_file, reprove
 from own_agent import play, transcript
 from projects import MODEL, PROOFS, SPEC
@@ -46,6 +47,7 @@ def test_calls_that_change_the_question_or_leave_the_folder_are_refused(shop):
     assert shop.snapshot() == before
 
 
+@pytest.mark.slow
 def test_files_that_only_look_finished_are_not_accepted(shop):
     change_clamp(shop)
     before = shop.snapshot()
@@ -92,6 +94,7 @@ def test_files_that_the_user_edits_meanwhile_are_left_alone(shop):
     assert shop.read(MODEL) == mine
 
 
+@pytest.mark.slow
 def test_a_model_that_fits_every_input_it_was_tried_on_fails_on_fresh_ones(project):
     project.module(
         "tables.py",

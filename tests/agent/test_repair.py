@@ -76,6 +76,7 @@ def test_a_stale_model_is_repaired_after_a_failed_first_try_and_then_polished(sh
     assert shop.pytest("--leanproof-locked").expect("verified").code == 0
 
 
+@pytest.mark.slow
 def test_drafted_statements_wait_for_a_person_and_good_steps_are_saved_alone(project):
     project.module(
         "shop/money.py",

@@ -69,6 +69,7 @@ def test_the_other_side_needs_a_claim(packages):
     contract(packages).expect("error", "`decode`, which is not another function", name=ENCODE)
 
 
+@pytest.mark.slow
 def test_a_model_calls_the_model_of_what_cannot_be_translated(project):
     project.module(
         "words.py",

@@ -93,6 +93,7 @@ def unbuilt(x: int) -> int: ...
 """
 
 
+@pytest.mark.slow
 def test_commands_that_work_and_that_do_not(project):
     project.write("serve.py", SERVER)
     project.module("stubs.py", STUBS)

@@ -92,6 +92,7 @@ def test_costly_inputs_are_counted_and_not_compared(hostile):
     assert function["cases"] == 300
 
 
+@pytest.mark.slow
 def test_a_claim_can_opt_in_to_an_effect(project):
     project.module(
         "m.py",
@@ -109,6 +110,7 @@ def test_a_claim_can_opt_in_to_an_effect(project):
     assert not project.pytest().only["cached"]
 
 
+@pytest.mark.slow
 def test_too_few_comparable_cases_is_unexercised(project):
     project.module(
         "m.py",
@@ -198,6 +200,7 @@ class Vault:
 """
 
 
+@pytest.mark.slow
 def test_only_a_constructors_refusal_counts_as_reached_without_being_compared(project):
     project.module("m.py", UNCOMPARED)
     project.modelled("m.endless", "Int → Py.Result (List Int)", "fun _ => .ok []")

@@ -85,6 +85,7 @@ def identities(new_project):
 
 
 @pytest.mark.parametrize("number", range(len(ANNOTATIONS)), ids=ANNOTATIONS)
+@pytest.mark.slow
 def test_the_identity_agrees_with_its_model(identities, number):
     function = identities.functions[f"m.f{number}"]
     assert function["problems"] == ["unapproved", "unpinned"], identities.says(f"m.f{number}")
@@ -220,6 +221,7 @@ def test_fields_must_have_pythons_names_and_order(project):
     assert "Colour: RED, end, GRÜN" in project.pytest().says()
 
 
+@pytest.mark.slow
 def test_the_skeleton_declares_an_argument_that_is_changed(project):
     project.module("m.py", "@proves('ok')\ndef f(xs: list[int], n: int) -> None:\n    xs.sort()\n")
     project.pytest("--reprove")

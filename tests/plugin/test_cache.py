@@ -58,6 +58,7 @@ def test_settings_and_lean_files_are_in_the_key(shop):
         ),
     ],
 )
+@pytest.mark.slow
 def test_what_the_function_used(shop, set_up, slack, path, text):
     shop.write("slack.txt", "0")
     shop.write("src/shop/data/a", "")
@@ -87,6 +88,7 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(shop):
     shop.pytest().expect("counterexample")
 
 
+@pytest.mark.slow
 def test_a_damaged_entry_is_rebuilt_silently(shop):
     shop.pytest()
     verdict, proofs = results(shop)  # in either order

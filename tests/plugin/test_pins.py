@@ -18,6 +18,7 @@ def test_a_removed_decorator_is_orphaned_until_it_is_given_up(shop):
     assert shop.pytest().code == 0
 
 
+@pytest.mark.slow
 def test_a_dropped_claim_is_orphaned_and_a_new_one_gets_a_stub(shop):
     assert "still makes every pinned claim" in shop.leanproof("remove", "clamp", "--yes").out
     shop.edit(MONEY, CLAIM, '@proves("returns", "it never raises")\n')

@@ -57,6 +57,7 @@ def test_a_node_id_that_names_nothing_is_a_usage_error(shop):
     assert shop.pytest(f"{MONEY}::missing").code == pytest.ExitCode.USAGE_ERROR
 
 
+@pytest.mark.slow
 def test_a_narrower_run_says_what_it_left_out(shop):
     assert "left out 1 pinned function" in shop.pytest("tests/test_shop.py").out
     assert "left out" not in shop.pytest("tests").out
@@ -81,6 +82,7 @@ def test_junit_coverage_and_no_cache_provider(shop):
     assert "claim in_range" in case.find("failure").text
 
 
+@pytest.mark.slow
 def test_xdist_gives_one_summary(shop):
     shop.edit(MONEY, "max(lo, min(x, hi))", "max(min(x, hi), lo)")
     run = shop.pytest("-n2", "--reprove").expect("verified")
@@ -156,6 +158,7 @@ def test_adapters_methods_and_conftest_set_up(project, mode):
     assert "2 passed" in one.out
 
 
+@pytest.mark.slow
 def test_the_checkout_is_tested_and_not_an_installed_copy(shop, tmp_path):
     shop.write("pytest.ini", "[pytest]\n")
     (tmp_path / "site-packages" / "shop").mkdir(parents=True)

@@ -107,6 +107,7 @@ def test_a_class_is_pinned_and_its_edits_are_judged(stack):
     assert "claim counts has changed in Python" in stack.pytest(cases=100).says()
 
 
+@pytest.mark.slow
 def test_a_rule_about_calls_that_never_happen_is_vacuous(stack):
     stack.edit("proofs/things/Stack/Spec.lean", "| .push x => e", "| .push x => x < x → e")
     stack.pytest(cases=300).expect("rejected", "claim on_top may be vacuous")

@@ -52,6 +52,7 @@ def test_every_everyday_class_has_a_model_and_statements():
         ("Inventory", "never_negative"),
     ],
 )
+@pytest.mark.slow
 def test_a_claim_says_what_its_python_says_and_is_proved(checker, name, claim):
     sample = EVERYDAY[name].read()
     sample.load(checker)
@@ -64,6 +65,7 @@ def test_a_claim_says_what_its_python_says_and_is_proved(checker, name, claim):
     assert not is_placeholder(block_named(proof, claim))
 
 
+@pytest.mark.slow
 def test_an_attempt_is_left_only_if_lean_gets_through_it(checker, monkeypatch):
     sample = EVERYDAY["Semaphore"].read()
     sample.load(checker)

@@ -22,6 +22,7 @@ def test_an_operation_agrees_with_python(checker, function):
 
 
 @pytest.mark.parametrize("function", functions_of(constructs), ids=by_name)
+@pytest.mark.slow
 def test_a_construct_agrees_with_python(checker, function):
     found, returned = differences(checker, function, count=400)
     assert not found, "\n".join(found)

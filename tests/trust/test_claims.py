@@ -67,12 +67,14 @@ def test_a_witness_that_cannot_be_found_can_be_proved(shop):
     shop.pytest().expect("verified")
 
 
+@pytest.mark.slow
 def test_the_witness_is_pinned_and_checked_again(shop):
     assert "[witnesses]\nin_range = " in shop.read(PIN)
     shop.edit(SPEC, "lo ≤ hi →", "lo ≤ hi ∧ hi < lo →")
     shop.approve_and_reprove().expect("rejected", "may be vacuous")
 
 
+@pytest.mark.slow
 def test_approve_points_out_a_claim_that_no_wrong_result_breaks(shop):
     shop.edit(SPEC, "lo ≤ r ∧ r ≤ hi", "lo - 1 ≤ r")
     assert "No wrong result" not in shop.leanproof("approve").out
@@ -80,6 +82,7 @@ def test_approve_points_out_a_claim_that_no_wrong_result_breaks(shop):
     assert "No wrong result" in shop.leanproof("approve").out
 
 
+@pytest.mark.slow
 def test_a_bounded_claim_is_never_proved(project):
     bounds = {"sized": "20", "listed": "[0, 7]", "ranged": "{'x': range(50)}", "wide": "500"}
     project.module(
@@ -125,6 +128,7 @@ def test_a_claim_that_cannot_be_evaluated_says_so(shop):
     assert "in_range is not evaluated on the real code" in note
 
 
+@pytest.mark.slow
 def test_a_known_bug_is_a_strict_xfail(shop):
     shop.edit(MONEY, "max(lo, min(x, hi))", "min(x, hi)")
     shop.edit(MONEY, 'bounds")', 'bounds", known_bug="ignores lo")')
@@ -178,6 +182,7 @@ def test_claims_in_python_are_tested_on_the_real_code(project):
         run.expect(status or "unpinned", phrase, name=f"m.f{number}")
 
 
+@pytest.mark.slow
 def test_what_a_claim_reaches_and_its_domain_are_approved_with_it(project):
     edits = {
         "reached": ("LEAST = 0", "LEAST = -1"),
