@@ -28,21 +28,21 @@ runs:
       run: python "$GITHUB_ACTION_PATH/scripts/action.py" prepare
 
     - id: lean
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         key: ${{ steps.cache.outputs.lean-key }}
         path: ${{ steps.cache.outputs.lean-paths }}
     - shell: bash
       run: leanproof setup
     - if: steps.cache.outputs.trusted == 'true' && steps.lean.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         key: ${{ steps.cache.outputs.lean-key }}
         path: ${{ steps.cache.outputs.lean-paths }}
 
     # The default branch reads no results, and no other run writes any.
     - if: steps.cache.outputs.trusted != 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         key: ${{ steps.cache.outputs.results-key }}-${{ github.event.pull_request.base.sha }}
         restore-keys: ${{ steps.cache.outputs.results-key }}-
@@ -57,7 +57,7 @@ runs:
         ACCEPTED: ${{ github.event.action == 'labeled' && github.event.label.name == inputs.accept-label }}
       run: python "$GITHUB_ACTION_PATH/scripts/action.py" gate
     - if: steps.cache.outputs.trusted == 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         key: ${{ steps.cache.outputs.results-key }}-${{ github.sha }}
         path: ${{ steps.cache.outputs.results-path }}

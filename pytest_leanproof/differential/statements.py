@@ -185,5 +185,6 @@ class StatementTester:
         tries = [*inputs] * (1 + 1000 // max(len(inputs), 1))
         return any(
             each.code == BROKEN
-            for each in self._by_oracle(tries, lambda calls: list(made_up(calls)))
+            for at in range(0, len(tries), 50)  # most claims object to one of the first few
+            for each in self._by_oracle(tries[at : at + 50], lambda calls: list(made_up(calls)))
         )
