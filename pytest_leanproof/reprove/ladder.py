@@ -1,7 +1,7 @@
 """`--reprove`: tries one rung after another, until the gate accepts the function."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from pytest_leanproof.errors import LeanProofError
@@ -24,12 +24,22 @@ def reprove(
     gate: Gate, declaration: Declaration, rungs: Sequence[Rung], say: Callable[[str], None]
 ) -> Verdict:
     """A contract is proved of the models of its other functions, so those go first."""
+    for partner in _partners(gate, declaration, {declaration.name}):
+        with gate.folder(partner.name).turn():
+            _bring_up_to_date(gate, partner, rungs, lambda text: say(f"{partner.name}: {text}"))  # noqa: B023 - called at once
+    with gate.folder(declaration.name).turn():
+        return _bring_up_to_date(gate, declaration, rungs, say)
+
+
+def _partners(gate: Gate, declaration: Declaration, seen: set[str]) -> Iterator[Declaration]:
+    """Each once, and after its own."""
     with suppress(LeanProofError):  # the examination says so
         for claim in declaration.claims:
             for partner in partners_of(declaration, claim, gate.index):
-                reprove(gate, partner, rungs, lambda text: say(f"{partner.name}: {text}"))  # noqa: B023 - called at once
-    with gate.folder(declaration.name).turn():
-        return _bring_up_to_date(gate, declaration, rungs, say)
+                if partner.name not in seen:
+                    seen.add(partner.name)
+                    yield from _partners(gate, partner, seen)
+                    yield partner
 
 
 def _bring_up_to_date(
@@ -37,7 +47,8 @@ def _bring_up_to_date(
 ) -> Verdict:
     if (cached := gate.cached(declaration)) and cached.status == "verified":
         return cached
-    evidence = gate.examine(declaration)
+    # As the job examines, so that new proofs alone need no second search.
+    evidence = gate.examine(declaration, for_review=True)
     if (
         evidence.error
         or declaration.node is None
@@ -45,7 +56,7 @@ def _bring_up_to_date(
     ):
         return gate.conclude(evidence)
     with gate.bench() as bench:
-        job = Job(bench, evidence, say)
+        job = Job(bench, evidence, say, use_cache=gate.use_cache)
         try:
             _climb(job, rungs)
         except LeanProofError as error:

@@ -91,3 +91,24 @@ def title(text: str) -> str:
     project.write("words.py", project.read("words.py") + caller)
     project.pytest("--reprove", "words.py::title", cases=300).expect("verified")
     assert "import words.is_empty.Model" in project.read("proofs/words/title/Model.lean")
+
+
+@pytest.mark.slow
+def test_two_contracts_that_name_each_other_are_refused(project):
+    project.module(
+        "m.py",
+        """
+        def down(n: int) -> int: ...
+
+        @proves("back", lambda n, result: down(result) == n, using=[down])
+        def up(n: int) -> int:
+            return n + 1
+
+        @proves("back", lambda n, result: up(result) == n, using=[up])
+        def down(n: int) -> int:
+            return n - 1
+        """,
+    )
+    run = project.pytest("--reprove", cases=100)
+    assert set(run.statuses.values()) == {"unapproved"}, run.out
+    assert "a function in using= that has no pinned model" in run.out

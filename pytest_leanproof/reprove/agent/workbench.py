@@ -47,10 +47,11 @@ class Workbench:
         self.reached = ReachedCode(job.declaration, job.bench.index, job.evidence.pin)
         # Tried in every examination: a difference that was seen once cannot be passed by luck.
         self.inputs: dict[str, None] = {}
-        self._last: tuple[tuple[Texts, int], Evidence] | None = None
         self._confirmed: set[str] = set()
         self._fresh_rounds = 1
         self._remember_findings(job.evidence)
+        # The last examination with the run's own seed, and how many inputs were known after it.
+        self._last = job.evidence, len(self.inputs)
 
     def remember(self, cases: Iterable[Wire]) -> None:
         self.inputs.update(dict.fromkeys(json.dumps(case, ensure_ascii=False) for case in cases))
@@ -68,13 +69,15 @@ class Workbench:
             if refutation := block_named(texts.proofs or "", f"bug_{name}"):
                 self.remember(inputs_within(refutation.text, on_disk.signature.arguments))
         texts = dataclasses.replace(texts, pin=on_disk.texts.pin)
-        if seed is None and self._last and self._last[0] == (texts, len(self.inputs)):
-            return self._last[1]
+        last, known = self._last
+        if seed is None and (last.texts, known) == (texts, len(self.inputs)):
+            return last
         pin = dataclasses.replace(on_disk.pin, inputs=(*on_disk.pin.inputs, *self.inputs))
         found = self.job.examine(texts.with_pin(pin), seed=seed)
         evidence = dataclasses.replace(found, texts=texts, pin=on_disk.pin)
         self._remember_findings(evidence)
-        self._last = ((texts, len(self.inputs)), evidence) if seed is None else None
+        if seed is None:
+            self._last = evidence, len(self.inputs)
         return evidence
 
     def examine_afresh(self, texts: Texts) -> Evidence:

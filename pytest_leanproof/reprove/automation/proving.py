@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pytest_leanproof.checker.loaded import Loaded, Statement
 from pytest_leanproof.checker.names import KEYWORDS, dotted, identifier
@@ -46,13 +46,15 @@ def is_settled(claim: ClaimEvidence) -> bool:
     return (statement.bug if claim.counterexample else statement.proof) == "proved"
 
 
-def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
-    """A text for Proofs.lean, and what was gained. `evidence` is about a model that runs."""
+def prove_all(job: Job, evidence: Evidence, keep: Callable[[str], None]) -> tuple[str, list[str]]:
+    """A text for Proofs.lean, and what was gained. `evidence` is about a model that runs.
+
+    `keep` is given the text so far after each gain.
+    """
     proofs = evidence.texts.proofs or lean_file(job.folder, "proofs", [])
-    gained, left_open = [], False
-    for claim in evidence.claims.values():
-        if is_settled(claim):
-            continue
+    unsettled = [claim for claim in evidence.claims.values() if not is_settled(claim)]
+    gained = []
+    for claim in unsettled:
         name, other = claim.name, f"bug_{claim.name}"
         name, other = (other, name) if claim.counterexample else (name, other)
         goal = _goal(evidence, claim)
@@ -62,19 +64,18 @@ def prove_all(job: Job, evidence: Evidence) -> tuple[str, list[str]]:
             gained.append(
                 f"refuted {claim.name} as {name}" if claim.counterexample else f"proved {name}"
             )
+            if len(gained) == len(unsettled):
+                proofs = _without_stale_lemmas(job, evidence, proofs)
+            keep(proofs)
             continue
-        left_open = True
         written = block_named(proofs, name)
         if (
             not claim.counterexample
             and not claim.info.known_bug
             and (written is None or is_placeholder(written))
         ):
-            block = search.left_open()
-            proofs = with_block(proofs, name, block)
-    return (
-        proofs if left_open or not gained else _without_stale_lemmas(job, evidence, proofs)
-    ), gained
+            proofs = with_block(proofs, name, search.left_open())
+    return proofs, gained
 
 
 def _search(job: Job, evidence: Evidence, claim: ClaimEvidence, goal: Goal, proofs: str) -> Search:

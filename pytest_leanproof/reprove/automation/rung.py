@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Callable
 
 from pytest_leanproof.gate.decide import decide, is_approved
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
@@ -75,7 +76,7 @@ def translate_and_prove(job: Job) -> None:
     stated = dataclasses.replace(before.texts, spec=spec)
     fresh = model and dataclasses.replace(stated, model=_model_text(job, model))
     if fresh is None or not is_ours:
-        _improve(job, stated, derived)
+        _improve(job, _examined(job, stated), derived)
     if fresh and (is_ours or not _is_complete(job.evidence)):
         assert model
         texts = dataclasses.replace(job.evidence.texts, spec=spec, model=fresh.model)
@@ -85,7 +86,7 @@ def translate_and_prove(job: Job) -> None:
             evidence = _examined(job, dataclasses.replace(texts, model=second))
         _replace_model(job, evidence, derived, is_ours=is_ours)
     if job.evidence.texts.spec is None:
-        _improve(job, stated, derived)
+        _improve(job, _examined(job, stated), derived)
 
 
 def _is_refused(evidence: Evidence) -> bool:
@@ -124,21 +125,45 @@ def _examined(job: Job, texts: Texts) -> Evidence:
     return job.evidence if texts == job.evidence.texts else job.examine(texts)
 
 
-def _proved(job: Job, evidence: Evidence) -> tuple[Evidence, list[str]]:
+def _proved(
+    job: Job, evidence: Evidence, keep: Callable[[str], None]
+) -> tuple[Evidence, list[str]]:
     if _is_refused(evidence):
         return evidence, []
-    proofs, gained = prove_all(job, evidence)
+    proofs, gained = prove_all(job, evidence, keep)
     if proofs == evidence.texts.proofs:
         return evidence, gained
     return job.examine(dataclasses.replace(evidence.texts, proofs=proofs)), gained
 
 
-def _improve(job: Job, texts: Texts, derived: list[str]) -> None:
-    """Save the statements, and whatever can be proved of the model that is there."""
-    evidence, gained = _examined(job, texts), list[str]()
+def _improve(job: Job, evidence: Evidence, derived: list[str], *done: str) -> None:
+    """Save these files, and then each proof that is found for their model."""
+    _save(job, evidence, derived, *done)
     if _agrees(evidence):
-        evidence, gained = _proved(job, evidence)
-    _save(job, evidence, derived, gained)
+        evidence, gained = _proved(job, evidence, job.write_proofs)
+        _save(job, evidence, derived, *gained)
+
+
+def _proved_as_draft(job: Job, draft: Evidence) -> tuple[Evidence, list[str]]:
+    """Its model cannot be saved before all its proofs are found, so those wait in the cache."""
+    if (cache := job.cache) is None:
+        return _proved(job, draft, lambda proofs: None)
+    entry, key = f"draft of {job.folder.name}", digest(repr(draft.texts))
+    if earlier := cache.get(entry, key):
+        draft = job.examine(dataclasses.replace(draft.texts, proofs=earlier))
+    return _proved(job, draft, lambda proofs: cache.put(entry, key, {}, proofs))
+
+
+def _lost(before: Evidence, now: Evidence) -> list[str]:
+    """The approved claims that were proved, and are not now."""
+    return [
+        name
+        for name, claim in now.claims.items()
+        if _is_proved(before.claims[name])
+        and not _is_proved(claim)
+        and not (claim.info.known_bug and is_settled(claim))
+        and is_approved(before, before.claims[name])
+    ]
 
 
 def _replace_model(job: Job, evidence: Evidence, derived: list[str], *, is_ours: bool) -> None:
@@ -152,23 +177,15 @@ def _replace_model(job: Job, evidence: Evidence, derived: list[str], *, is_ours:
         reason = next((each.message for each in problems), "it does not run")
         job.say(f"the translation was dropped: {reason}")
         return
-    evidence, gained = _proved(job, evidence)
-    lost = [
-        name
-        for name, claim in evidence.claims.items()
-        if _is_proved(before.claims[name])
-        and not _is_proved(claim)
-        and not (claim.info.known_bug and is_settled(claim))
-        and is_approved(before, before.claims[name])
-    ]
+    is_new = evidence.texts.model != before.texts.model
+    translated = [f"translated it into {job.folder.file('model')}"] * is_new
+    if is_ours and not _lost(before, evidence):
+        _improve(job, evidence, derived, *translated)
+        return
+    evidence, gained = _proved_as_draft(job, evidence)
+    lost = _lost(before, evidence)
     if not lost and (is_ours or _is_complete(evidence)):
-        is_new = evidence.texts.model != before.texts.model
-        _save(
-            job,
-            evidence,
-            derived,
-            [f"translated it into {job.folder.file('model')}"] * is_new + gained,
-        )
+        _save(job, evidence, derived, *translated, *gained)
         return
     job.draft = evidence
     if lost:
@@ -191,7 +208,7 @@ def _about_draft(draft: Evidence, name: str) -> Problem:
     )
 
 
-def _save(job: Job, evidence: Evidence, derived: list[str], done: list[str]) -> None:
+def _save(job: Job, evidence: Evidence, derived: list[str], *done: str) -> None:
     """A statement that was derived for a claim that the pin has never seen is accepted."""
     pin = with_counterexamples(evidence)
     for name in derived:
