@@ -1,5 +1,7 @@
 """Where `leanproof setup` leaves the checker, and how a run finds it without starting Lean."""
 
+__lazy_modules__ = ["pytest_leanproof.store.space"]  # an unchanged run does without it
+
 import functools
 import json
 from dataclasses import asdict, dataclass
@@ -69,7 +71,7 @@ def lean_sources() -> list[Path]:
 
 @functools.cache
 def _sources_digest() -> str:
-    return digest("\0".join(path.read_text(encoding="utf-8") for path in lean_sources()))
+    return digest("\0".join(read_text(path) or "" for path in lean_sources()))
 
 
 def build_folder() -> Path:

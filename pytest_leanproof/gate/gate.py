@@ -171,7 +171,8 @@ class Gate:
         return digest(repr((plugin, installed, interpreter, lean, self.settings, launch)))
 
     def _key(self, declaration: Declaration, texts: Texts) -> str:
-        return digest(repr((self._run_key, declaration.path, texts)))
+        files = [text and digest(text) for text in vars(texts).values()]
+        return digest(repr((self._run_key, declaration.path, files)))
 
     @contextmanager
     def bench(self) -> Iterator["Bench"]:

@@ -1,6 +1,6 @@
 """What the gate says of one function. All of it is plain data, fit for JSON."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 # In order: a function's status is the first of these that applies.
@@ -59,7 +59,11 @@ class Verdict:
     details: dict[str, Any] = field(default_factory=dict)
 
     def as_data(self) -> dict[str, Any]:
-        return asdict(self)
+        """Not `asdict`, whose deep copy costs more than finding the verdict in the cache."""
+        return vars(self) | {
+            "claims": [{**vars(each)} for each in self.claims],
+            "problems": [{**vars(each)} for each in self.problems],
+        }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Verdict":

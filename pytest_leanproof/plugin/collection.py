@@ -199,6 +199,10 @@ class Collection:
     def pytest_sessionfinish_gate(self) -> None:
         if self.runner:
             self.runner.close()
+            # pytest and Python collect garbage as they end, and would walk every tree each time.
+            self.index.close()
+            for claim in (claim for each in self.declarations for claim in each.claims):
+                claim.arguments.clear()
 
     @pytest.hookimpl(trylast=True)  # after pytest has written its JUnit file
     def pytest_sessionfinish(self, session: pytest.Session) -> None:

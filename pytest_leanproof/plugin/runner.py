@@ -148,7 +148,7 @@ class Runner:
                 "line": declaration.line,
                 "claims": {claim.name: claim.line for claim in declaration.claims},
             }
-            data = {"verdict": _plain(item.verdict), "place": place, "actions": item.actions}
+            data = {"verdict": item.verdict.as_data(), "place": place, "actions": item.actions}
             if self.agent and (effort := self.agent.efforts.get(declaration.name)):
                 data["effort"] = dataclasses.asdict(effort)
             vars(report)["leanproof"] = data
@@ -159,11 +159,3 @@ class Runner:
         if self._aside:
             self._aside.close()
         self.gate.close()
-
-
-def _plain(verdict: Verdict) -> dict[str, object]:
-    """Like `as_data`, whose deep copy would cost more than finding the verdict in the cache."""
-    return vars(verdict) | {
-        "claims": [vars(each) for each in verdict.claims],
-        "problems": [vars(each) for each in verdict.problems],
-    }

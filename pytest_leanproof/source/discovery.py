@@ -67,19 +67,30 @@ def _unreadable(index: Index, path: Path, pinned: dict[str, Path]) -> list[Decla
     return [Declaration(each, path, each.rpartition(".")[2], error=message) for each in own]
 
 
+def _calls_and_imports(tree: ast.Module) -> list[ast.AST]:
+    """Faster than `ast.walk`, which also looks into each name and constant."""
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:
+        if not isinstance(node, (ast.Name, ast.Constant)):
+            nodes += ast.iter_child_nodes(node)
+    return [node for node in nodes if isinstance(node, (ast.Call, ast.Import, ast.ImportFrom))]
+
+
 class _Finder:
     def __init__(self, index: Index, module: Module) -> None:
         self.index, self.module = index, module
         self.understood: set[ast.AST] = set()
-        # An import inside a function binds no module-level name.
-        everywhere = imports_in(ast.walk(module.tree))
-        self.imported = {
-            name for name, target in everywhere if str(target) == "pytest_leanproof.proves"
+        self.calls_and_imports = _calls_and_imports(module.tree)
+        # `is_proves` knows only module-level names, and an import inside a function binds none.
+        self.spells_proves = {
+            name: True
+            for name, target in imports_in(self.calls_and_imports)
+            if str(target) == "pytest_leanproof.proves"
         }
 
     def declarations(self) -> list[Declaration]:
         found = list(self._search(self.module.tree, [], nested=False))
-        for node in ast.walk(self.module.tree):
+        for node in self.calls_and_imports:
             if isinstance(node, ast.Call) and node not in self.understood and self._is_claim(node):
                 error = "proves(...) is used other than as a decorator, so no run would check it"
                 found.append(self._declare(f"<line {node.lineno}>", node.lineno, error=error))
@@ -92,9 +103,10 @@ class _Finder:
 
     def _is_claim(self, decorator: ast.expr) -> bool:
         callee = decorator.func if isinstance(decorator, ast.Call) else decorator
-        if ".".join(dotted_parts(callee)) in self.imported:
-            return True
-        return self.index.is_proves(self.module, callee)
+        name = ".".join(dotted_parts(callee))
+        if name not in self.spells_proves:
+            self.spells_proves[name] = self.index.is_proves(self.module, callee)
+        return self.spells_proves[name]
 
     def _declare(self, qualname: str, line: int, error: str | None = None) -> Declaration:
         name = f"{self.module.name}.{qualname}"

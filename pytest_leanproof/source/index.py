@@ -45,6 +45,13 @@ class Index:
         module = self._modules[path] = Module(path, self.project.module_name(path), text)
         return module
 
+    def close(self) -> None:
+        """Empties the syntax trees, which cannot be used after this."""
+        for module in filter(None, self._modules.values()):
+            methods = (each for unit in module.units.values() for each in unit.methods.values())
+            for node in (*module.tree.body, *(node for each in methods for node in each.nodes)):
+                vars(node).clear()
+
     def resolve(self, module: Module, parts: Sequence[str]) -> list[Target]:
         """Everything that `a.b.c` passes through, when it is read at the top of `module`."""
         return list(self._attribute(module, tuple(parts), set()))

@@ -1,5 +1,7 @@
 """Passes that need not be checked again. They live in the user's cache, never in the project."""
 
+__lazy_modules__ = ["pytest_leanproof.store.space"]  # an unchanged run does without it
+
 import json
 import subprocess
 from collections.abc import Mapping

@@ -19,7 +19,9 @@ def cache_root() -> Path:
 def read_text(path: Path) -> str | None:
     """The file with `\\n` line ends and no byte order mark, or None if there is none."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with open(path, "rb", buffering=0) as file:  # text mode costs more than most of these files
+            text = file.readall().decode()
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except (FileNotFoundError, NotADirectoryError):
         return None
     except UnicodeDecodeError as error:

@@ -1,5 +1,8 @@
 """One function's folder under `proofs/`."""
 
+# An unchanged run neither saves a folder nor parses a pin.
+__lazy_modules__ = ["pytest_leanproof.store", "pytest_leanproof.store.pin"]
+
 import dataclasses
 import os
 from collections.abc import Iterator
@@ -52,7 +55,8 @@ class Folder:
         return self.shown(self.path / FILE_NAMES[role])
 
     def read(self) -> Texts:
-        return Texts(**{role: read_text(self.path / name) for role, name in FILE_NAMES.items()})
+        path = self.path
+        return Texts(**{role: read_text(path / name) for role, name in FILE_NAMES.items()})
 
     def pin_in(self, texts: Texts) -> Pin:
         return Pin() if texts.pin is None else parse_pin(texts.pin, self.file("pin"))
