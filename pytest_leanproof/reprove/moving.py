@@ -3,23 +3,25 @@
 import dataclasses
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from pytest_leanproof.checker.names import dotted
 from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.gate.gate import Gate
 from pytest_leanproof.source.claims import Declaration
-from pytest_leanproof.store.files import read_text, write_text
+from pytest_leanproof.store import journal
+from pytest_leanproof.store.files import read_text
 from pytest_leanproof.store.folder import FILE_NAMES, Folder, Texts
 
 
 def evident_moves(gate: Gate, declarations: Sequence[Declaration]) -> list[tuple[str, Declaration]]:
-    """Orphaned pins, each with the one function that has no folder and makes the same claims."""
+    """Orphaned pins, each with the one function that has no files and makes the same claims."""
     orphans: dict[object, list[str]] = {}
     newcomers: dict[object, list[Declaration]] = {}
     for each in declarations:
         folder = gate.folder(each.name)
         try:
-            if each.node and not folder.path.exists():
+            if each.node and not any(folder.path.glob("*")):  # a killed move may leave it empty
                 newcomers.setdefault(frozenset((c.name, c.text()) for c in each.claims), []).append(
                     each
                 )
@@ -43,32 +45,38 @@ def evident_moves(gate: Gate, declarations: Sequence[Declaration]) -> list[tuple
 
 
 def move(old: Folder, new: Folder, declaration: Declaration) -> None:
+    """As one save, so that a kill leaves no orphan."""
+    with new.updating(), journal.writing(new.proofs):
+        journal.replace(new.proofs, _moved_files(old, new, declaration))
+
+
+def _moved_files(old: Folder, new: Folder, declaration: Declaration) -> dict[Path, str | None]:
     """The new folder is complete before the old one goes."""
     texts = old.read()
     if texts == Texts():
         raise LeanProofError(f"{old.name} has no files in {old.shown(old.path)}")
-    if new.read() != Texts():
+    helpers = [path for path in old.path.glob("*.lean") if path.name not in FILE_NAMES.values()]
+    if new.read() != Texts() or any((new.path / path.name).exists() for path in helpers):
         raise LeanProofError(f"{new.shown(new.path)} already has files. Remove them first.")
     name = re.compile(rf"(?<![\w.»]){re.escape(dotted(old.parts))}(?![\w'])")
     heading = f"-- Mirrors {new.shown(declaration.path)}::{declaration.qualname}"
 
     def renamed(text: str) -> str:
-        return re.sub(
-            r"\A-- Mirrors .*", lambda _: heading, name.sub(lambda _: dotted(new.parts), text)
-        )
+        return name.sub(lambda _: dotted(new.parts), text)
 
-    lean = {role: text and renamed(text) for role, text in vars(texts).items() if role != "pin"}
-    others = [path for path in old.path.glob("*.lean") if path.name not in FILE_NAMES.values()]
-    for path in others:
-        write_text(new.path / path.name, renamed(read_text(path) or ""))
-    new.save(Texts(), dataclasses.replace(texts, **lean))
-    for path in others:
-        path.unlink()
-    old.save(texts, Texts())
+    def moved(text: str) -> str:
+        return re.sub(r"\A-- Mirrors .*", lambda _: heading, renamed(text))
+
+    files: dict[Path, str | None] = {
+        new.path / path.name: moved(read_text(path) or "") for path in helpers
+    }
+    lean = {role: text and moved(text) for role, text in vars(texts).items() if role != "pin"}
+    files |= new.changes(Texts(), dataclasses.replace(texts, **lean))
     for path in new.proofs.rglob("*.lean"):  # other functions' files may import these
         text = read_text(path) or ""
-        if path.parent != new.path and f"import {dotted(old.parts)}." in text:
-            write_text(path, name.sub(lambda _: dotted(new.parts), text))
+        if path.parent != old.path and f"import {dotted(old.parts)}." in text:
+            files[path] = renamed(text)
+    return files | dict.fromkeys(helpers) | old.changes(texts, Texts())
 
 
 def dropped_claims(folder: Folder, declaration: Declaration) -> list[str]:

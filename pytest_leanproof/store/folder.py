@@ -73,23 +73,28 @@ class Folder:
 
     def save(self, old: Texts, new: Texts) -> None:
         """Replace `old` by `new` as a whole, unless someone has changed the folder meanwhile."""
-        try:
+        with self.updating():
             with journal.writing(self.proofs):
                 if (now := self.read()) not in (old, new):
                     raise LeanProofError(
                         f"{self.shown(self.path)} changed during this run, and was left as it is. "
                         "Run the command again."
                     )
-                journal.replace(self.proofs, self._changes(now, new))
-                self._remove_empty_folders()
+                journal.replace(self.proofs, self.changes(now, new))
             if new == Texts():
                 package.remove_if_empty(self.proofs)
+
+    @contextmanager
+    def updating(self) -> Iterator[None]:
+        """Around the code that writes its files."""
+        try:
+            yield
         except OSError as error:
             raise LeanProofError(
                 f"cannot update {self.shown(self.path)}: {error.strerror or error}"
             ) from error
 
-    def _changes(self, old: Texts, new: Texts) -> dict[Path, str | None]:
+    def changes(self, old: Texts, new: Texts) -> dict[Path, str | None]:
         """The pin comes after what it accepts."""
         changes = {
             self.path / name: getattr(new, role)
@@ -99,12 +104,6 @@ class Folder:
         if old.pin is None and new.pin is not None and not package.is_lake_package(self.proofs):
             changes |= package.missing_files(self.proofs)
         return changes
-
-    def _remove_empty_folders(self) -> None:
-        for folder in (self.path, *self.path.parents):
-            if folder == self.proofs or not folder.is_dir() or any(folder.iterdir()):
-                break
-            folder.rmdir()
 
 
 def find_pins(proofs: Path) -> dict[str, Path]:

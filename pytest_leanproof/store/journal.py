@@ -90,6 +90,10 @@ def _carry_out(proofs: Path, steps: list[Step]) -> None:
         elif (draft := proofs / _STAGE / str(number)).exists():
             (proofs / name).parent.mkdir(parents=True, exist_ok=True)
             draft.replace(proofs / name)
+    emptied = {up for name, _, after in steps if not after for up in Path(name).parents[:-1]}
+    for folder in sorted(emptied, reverse=True):
+        with suppress(OSError):  # it still holds something
+            (proofs / folder).rmdir()
 
 
 def _clear(stage: Path) -> None:

@@ -1,5 +1,6 @@
 """A save is all or nothing, wherever it is cut off."""
 
+import functools
 import itertools
 import os
 import resource
@@ -11,6 +12,8 @@ import pytest
 from projects import MODEL, MONEY, PIN, PROOFS
 
 from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.reprove.moving import move
+from pytest_leanproof.source.claims import Declaration
 from pytest_leanproof.store.folder import Folder, Texts
 from pytest_leanproof.store.journal import finish_interrupted
 
@@ -79,6 +82,32 @@ def test_a_kill_at_any_step(tmp_path, old):
             break
     assert (status, folder.read()) == (0, SAVED)
     assert torn >= 2
+
+
+def test_a_kill_at_any_step_of_a_move(tmp_path):
+    def prepared(root):
+        old = folder_with(root, Texts("namespace m.f", "import m.f.Helper", "proofs", "pin"))
+        (old.path / "Helper.lean").write_text("import m.f.Spec")
+        (old.proofs / "Contract.lean").write_text("import m.f.Model")
+        return old, Folder(root, old.proofs, "n.g"), Declaration("n.g", root / "n.py", "g")
+
+    def contents(root):
+        return {name: (root / name).read_text() for name in visible(root)}
+
+    whole = prepared(tmp_path / "whole")
+    before = contents(tmp_path / "whole")
+    move(*whole)
+    after = contents(tmp_path / "whole")
+    assert after["proofs/n/g/Helper.lean"] == "import n.g.Spec"
+    assert after["proofs/Contract.lean"] == "import n.g.Model"
+    for step in itertools.count():
+        root = tmp_path / str(step)
+        status = in_child(dying_at(step), functools.partial(move, *prepared(root)))
+        finish_interrupted(root / "proofs")
+        assert contents(root) == (before if (root / "proofs" / "m").exists() else after)
+        if status != KILLED:
+            break
+    assert (status, contents(root)) == (0, after)
 
 
 def tear(folder, old, new):

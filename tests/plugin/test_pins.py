@@ -32,6 +32,7 @@ def test_a_dropped_claim_is_orphaned_and_a_new_one_gets_a_stub(shop):
 def test_a_renamed_and_moved_function_keeps_its_proofs_and_approvals(shop):
     shop.write("src/shop/numbers.py", shop.read(MONEY).replace("def clamp", "def bound"))
     shop.write(MONEY, "")
+    (shop.root / "proofs/shop/numbers/bound").mkdir(parents=True)  # as a killed move leaves it
     assert shop.pytest().statuses == {CLAMP: "orphaned", "shop.numbers.bound": "unpinned"}
     assert shop.pytest("--reprove").statuses == {"shop.numbers.bound": "verified"}
     assert "namespace shop.numbers.bound" in shop.read("proofs/shop/numbers/bound/Proofs.lean")
