@@ -49,11 +49,12 @@ def settings_of(config: pytest.Config) -> "Settings":
                 given[name] = positive(str(value))
         except (ValueError, TypeError, argparse.ArgumentTypeError) as error:
             raise pytest.UsageError(f"the setting leanproof_{name}: {error}") from error
-    if seconds := config.option.leanproof_seconds:
-        given |= {"seconds": seconds, "cases": sys.maxsize}
-    if cases := config.option.leanproof_cases:
+    cases, seconds = config.option.leanproof_cases, config.option.leanproof_seconds
+    if seconds:
+        given |= {"cases": cases or sys.maxsize, "seconds": seconds}
+    elif cases := cases or given.get("cases"):
         # More cases get more time in proportion.
-        given |= {"cases": cases, "seconds": seconds or max(60, cases * 6 // 1000)}
+        given |= {"cases": cases, "seconds": max(60, cases * 6 // 1000)}
     return Settings(seed=config.option.leanproof_seed, **given)
 
 

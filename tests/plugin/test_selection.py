@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from projects import CLAMP, MONEY, PIN
 
+from pytest_leanproof.plugin.setup import settings_of
 from pytest_leanproof.source.project import CLUES, Project
 
 ITEM = f"{MONEY}::clamp"
@@ -193,6 +194,22 @@ def test_odd_paths_names_and_words(new_project):
         path = f"{folder}/{file}.lean"
         project.write(path, project.read(path).replace("sorry", filling))
     assert project.pin().only["name"] == "théorie.end.where"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cases", "seconds"),
+    [
+        ("--leanproof-cases=100", 100, 60),
+        ("--leanproof-cases=100000", 100_000, 600),
+        ("-oleanproof_cases=100000", 100_000, 600),
+        ("-oleanproof_cases=100000 --leanproof-cases=100", 100, 60),
+        ("-oleanproof_cases=100 --leanproof-seconds=5", sys.maxsize, 5),
+        ("--leanproof-cases=100 --leanproof-seconds=5", 100, 5),
+    ],
+)
+def test_more_cases_get_more_time(pytester, arguments, cases, seconds):
+    settings = settings_of(pytester.parseconfig(*arguments.split()))
+    assert (settings.cases, settings.seconds) == (cases, seconds)
 
 
 def test_a_project_without_claims_hears_nothing(project):
