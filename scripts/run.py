@@ -19,7 +19,7 @@ PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/pyt
 JOBS = {
     "example": ("", ROOT / "examples" / "toolbox", ["-v"]),
     "gallery": ("", ROOT / "examples" / "gallery", ["-v"]),
-    "tests": ("[dev,agent]", ROOT, ["-n", "auto", "--dist", "loadfile", "-m", "not slow"]),
+    "tests": ("[dev]", ROOT, ["-n", "auto", "--dist", "loadfile", "-m", "not slow"]),
 }
 
 

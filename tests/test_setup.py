@@ -11,7 +11,8 @@ import pytest
 from faults.watching import is_running, wait_for
 from small_build import with_small_build
 
-from pytest_leanproof.checker.toolchain import lean_package, lean_sources
+from pytest_leanproof.checker.toolchain import lean_sources
+from pytest_leanproof.store.package import lean_package
 
 pytestmark = pytest.mark.slow
 

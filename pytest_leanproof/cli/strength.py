@@ -13,7 +13,7 @@ from pytest_leanproof.report.strength import shares_text, strength_json, survivo
 
 def strength(workspace: Workspace, options: argparse.Namespace) -> int:
     gate, measured = workspace.gate, {}
-    chosen = workspace.named(options.name) if options.name else workspace.declarations
+    chosen = workspace.chosen(options.name)
     if not chosen:
         raise LeanProofError("no function has @proves")
     for number, declaration in enumerate(chosen, 1):

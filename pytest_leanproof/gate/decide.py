@@ -132,7 +132,7 @@ def _claim_problems(evidence: Evidence, claim: ClaimEvidence) -> Iterator[Proble
         yield problems.no_witness(evidence, claim)
     if claim.info.known_bug:
         if searched:
-            yield problems.bug_is_gone(evidence, claim)
+            yield problems.bug_is_gone(claim)
     elif claim.info.is_bounded:
         if searched and _outcome(evidence, claim) == "open":
             yield problems.not_proved(evidence, claim)

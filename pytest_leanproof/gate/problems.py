@@ -255,7 +255,7 @@ def partner_is_unpinned(claim: ClaimEvidence, partner: str) -> Problem:
     )
 
 
-def bug_is_gone(evidence: Evidence, claim: ClaimEvidence) -> Problem:
+def bug_is_gone(claim: ClaimEvidence) -> Problem:
     return Problem(
         "unproved",
         f"claim {claim.name} is marked known_bug, but the code breaks it on no input tried",

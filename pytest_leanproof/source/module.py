@@ -64,7 +64,7 @@ class Module:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             return
         names = bound_names(within) | {name for name, _ in imports_in(within)} - {"*"}
-        for name in names | _changed_names(statement, within):
+        for name in names | _changed_names(within):
             self._unit(name).nodes.append(statement)
         if isinstance(statement, ast.ClassDef):
             self._index_methods(self.units[statement.name], statement)
@@ -137,8 +137,8 @@ def dotted_parts(node: ast.AST) -> list[str]:
     return [node.id, *parts] if isinstance(node, ast.Name) else []
 
 
-def _changed_names(statement: ast.stmt, within: list[ast.AST]) -> set[str]:
-    """Names whose objects the statement may change, as `TABLE[k] = v` and `@f.register` do."""
+def _changed_names(within: list[ast.AST]) -> set[str]:
+    """Names whose objects these nodes may change, as `TABLE[k] = v` and `@f.register` do."""
     changed: list[ast.AST] = []
     for node in within:
         stores = isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load
