@@ -36,9 +36,7 @@ def main() -> None:
         for case in cases:
             name = case["name"]
             module = f"case_{name}"  # a bare name such as bisect would hide a standard module
-            report = reprove(options.keep or Path(temporary), {module: module_of(case)}, *rest)[
-                module
-            ]
+            report = reprove(options.keep or Path(temporary), module, module_of(case), *rest)
             [outcome] = (each["outcome"] for each in report["claims"])
             wanted = ("proved", "verified") if case["holds"] else ("falsified", "counterexample")
             settled[case["holds"]] += (outcome, report["status"]) == wanted

@@ -3,7 +3,8 @@
     python benchmarks/translation/real_functions.py CASES.json [--keep FOLDER] [--only NAME ...]
 
 Install the packages that the cases name first. Each function is left as it is, behind a typed
-adapter whose result type is read from the case's example.
+adapter whose result type is read from the case's example. A case has a `module`, a dotted
+`function`, its `arg_types`, an `example_result` as a literal, and whether it `returns_iterator`.
 """
 
 import ast
@@ -63,7 +64,7 @@ def main() -> None:
         folder = options.keep or Path(temporary)
         for case in cases:
             name = case["function"].replace(".", "_")
-            report = reprove(folder, {name: adapter(case)}, *rest)[name]
+            report = reprove(folder, name, adapter(case), *rest)
             agrees = report["cases"] > 0 and not {"drift", "error"} & set(report["problems"])
             agreeing += agrees
             said = re.search(r"(cannot translate|the translation was dropped).*", report["output"])

@@ -18,23 +18,20 @@ def read_options(description: str) -> tuple[argparse.Namespace, list[str]]:
     return parser.parse_known_args()
 
 
-def reprove(folder: Path, modules: dict[str, str], *options: str) -> dict[str, dict[str, Any]]:
-    """The JSON report on each module's one function, with what pytest printed under "output"."""
+def reprove(folder: Path, module: str, source: str, *options: str) -> dict[str, Any]:
+    """The JSON report on the module's one function, with what pytest printed under "output"."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "pytest.ini").write_text("[pytest]\npythonpath = .\n")
-    found = {}
-    for name, source in modules.items():
-        (folder / f"{name}.py").write_text(f"from pytest_leanproof import proves\n{source}")
-        report, started = folder / "report.json", time.monotonic()
-        command = ["pytest", f"{name}.py", "--reprove", "--leanproof-agent=none", *options]
-        run = subprocess.run(
-            [sys.executable, "-m", *command, f"--leanproof-json={report}"],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        [function] = json.loads(report.read_text())["functions"]
-        found[name] = {**function, "output": run.stdout, "seconds": time.monotonic() - started}
-        report.unlink()
-    return found
+    (folder / f"{module}.py").write_text(f"from pytest_leanproof import proves\n{source}")
+    report, started = folder / "report.json", time.monotonic()
+    command = ["pytest", f"{module}.py", "--reprove", "--leanproof-agent=none", *options]
+    run = subprocess.run(
+        [sys.executable, "-m", *command, f"--leanproof-json={report}"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    [function] = json.loads(report.read_text())["functions"]
+    report.unlink()
+    return {**function, "output": run.stdout, "seconds": time.monotonic() - started}
