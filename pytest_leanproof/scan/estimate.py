@@ -14,8 +14,9 @@ from pytest_leanproof.reprove.translate.frames import VALUE, Path
 from pytest_leanproof.reprove.translate.functions import Spread
 from pytest_leanproof.reprove.translate.literals import kind_of, term_of
 from pytest_leanproof.reprove.translate.merging import giving
+from pytest_leanproof.reprove.translate.model import with_restarts
 from pytest_leanproof.reprove.translate.places import Evaluated
-from pytest_leanproof.reprove.translate.refusal import Declined, ReadUnbound, Refusal
+from pytest_leanproof.reprove.translate.refusal import Declined, Refusal
 from pytest_leanproof.reprove.translate.tree import NOT_PYTHON, by_name, raised_by
 from pytest_leanproof.reprove.translate.values import Static, Value
 from pytest_leanproof.reprove.translate.variables import stored
@@ -79,21 +80,15 @@ def _is_standard(node: ast.Import | ast.ImportFrom) -> bool:
 
 
 def estimate(stand_ins: StandIns, candidate: Candidate, calling: Calling) -> Estimate:
-    perhaps_unbound = frozenset[str]()
-    while True:
-        try:
-            return _translate(stand_ins, candidate, calling, perhaps_unbound)
-        except Declined as declined:
-            if isinstance(declined, ReadUnbound) and declined.name not in perhaps_unbound:
-                perhaps_unbound |= {declined.name}
-                continue
-            here = Refusal(declined.construct, str(candidate.module.path), candidate.node.lineno)
-            answer = "unknown" if isinstance(declined, Unknown) else "no"
-            refusal = declined.refusal or here
-            return Estimate(answer, replace(refusal, file=real_file(refusal.file)))
-        except Exception:  # a stand-in is not the real thing, and may lack what is asked of it
-            place = str(candidate.module.path), candidate.node.lineno
-            return Estimate("unknown", Refusal("this without running it", *place))
+    place = str(candidate.module.path), candidate.node.lineno
+    try:
+        return with_restarts(lambda _, unbound: _translate(stand_ins, candidate, calling, unbound))
+    except Declined as declined:
+        answer = "unknown" if isinstance(declined, Unknown) else "no"
+        refusal = declined.refusal or Refusal(declined.construct, *place)
+        return Estimate(answer, replace(refusal, file=real_file(refusal.file)))
+    except Exception:  # a stand-in is not the real thing, and may lack what is asked of it
+        return Estimate("unknown", Refusal("this without running it", *place))
 
 
 def _translate(

@@ -77,7 +77,6 @@ class CallSite:
     line: int
     # From the function's name on, for as long as the call may go.
     text: str
-    in_product: bool
 
 
 def given_parameters(node: ast.FunctionDef) -> list[ast.arg]:
@@ -201,7 +200,7 @@ class Sources:
                 is_other = receiver and not candidate.owner and receiver[1].decode() not in homes
                 if not (is_other or b">>>" in before or b"#" in before):
                     text = content[at : at + 300].decode(errors="replace")
-                    found.append(CallSite(file, content.count(b"\n", 0, at) + 1, text, in_product))
+                    found.append(CallSite(file, content.count(b"\n", 0, at) + 1, text))
         return found
 
 

@@ -11,7 +11,8 @@ from pytest_leanproof.differential.signature import read_signature
 from pytest_leanproof.differential.types import OutsideDomain, TooLarge
 from pytest_leanproof.differential.types.annotations import TypeReader
 from pytest_leanproof.differential.worker.constants import constants_of
-from pytest_leanproof.reprove.skeleton import declaration_blocks, lean_file, signature_blocks
+from pytest_leanproof.reprove.automation.translation import model_blocks
+from pytest_leanproof.reprove.skeleton import lean_file, signature_blocks
 from pytest_leanproof.reprove.translate.model import translate_function
 from pytest_leanproof.store.folder import Folder, Texts
 
@@ -39,9 +40,8 @@ def load_model(checker, function):
     signature = signature_of(function)
     model = translate_function(function, signature)
     signature = signature.changing(model.changed)
-    blocks = [*declaration_blocks(model.types), *(each.text for each in model.helpers), model.text]
     spec = lean_file(FOLDER, "spec", signature_blocks(signature))
-    texts = Texts(spec, lean_file(FOLDER, "model", blocks))
+    texts = Texts(spec, lean_file(FOLDER, "model", model_blocks(model)))
     loaded = checker.load(FOLDER, texts, [])
     errors = "\n".join(f"line {note.line}: {note.message}" for note in loaded.notes)
     if errors or not loaded.runs:

@@ -15,7 +15,12 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.conditions import parameter_names
 from pytest_leanproof.reprove.automation.guesses import SEEN, Guess, Guesser, initial
-from pytest_leanproof.reprove.automation.observing import LoopWatcher, Variables
+from pytest_leanproof.reprove.automation.observing import (
+    ANY_STEPS,
+    LoopWatcher,
+    Variables,
+    holds_in_all,
+)
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.frames import Frame
@@ -112,7 +117,7 @@ def _observed(
         runs += 1
         begun = {initial(name): value for name, value in given.items()}
         seen = caller.guarded(
-            0, 1 << 60, lambda case: watcher.watch(lambda: caller.outcome(case)), case
+            0, ANY_STEPS, lambda case: watcher.watch(lambda: caller.outcome(case)), case
         )
         for loop, variables in seen if isinstance(seen, list) else ():
             yield loop, {**begun, **variables}
@@ -122,21 +127,13 @@ def _unrefuted(
     guesses: Sequence[Guess], states: Sequence[Variables], scope: Mapping[str, Any]
 ) -> list[Guess]:
     scopes = [{**scope, **state} for state in states[:: 1 + len(states) // 1500]]
-
-    def always(source: str) -> bool:
-        try:
-            code = compile(source, "<guess>", "eval")
-            return all(eval(code, each) for each in scopes)
-        except Exception:
-            return False
-
     kept = []
     for guess in guesses:
         # What speaks of the items passed often needs there to be one.
         later = f"len({SEEN}) == 0 or ({guess.source})"
-        if always(guess.source):
+        if holds_in_all(guess.source, scopes):
             kept.append(guess)
-        elif guess.is_main and any(each[SEEN] for each in states) and always(later):
+        elif guess.is_main and any(each[SEEN] for each in states) and holds_in_all(later, scopes):
             kept.append(Guess(later, True))
     # Of `<`, `==` and `<=` between the same two, the strongest says it all.
     sources = {each.source for each in kept}

@@ -3,7 +3,7 @@
 import ast
 import copy
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import FrameType
 from typing import Any
 
@@ -11,7 +11,17 @@ from pytest_leanproof.reprove.automation.guesses import SEEN
 from pytest_leanproof.reprove.translate.loops import YIELDED_SO_FAR, Loop
 
 Variables = dict[str, Any]
+ANY_STEPS = 1 << 60
 _MOST_LINES = 600
+
+
+def holds_in_all(source: str, states: Iterable[Variables]) -> bool:
+    """Whether a guess is true, and raises nothing, in each state."""
+    try:
+        code = compile(source, "<guess>", "eval")
+        return all(eval(code, each) for each in states)
+    except Exception:
+        return False
 
 
 class _Enough(BaseException):

@@ -16,7 +16,7 @@ from pytest_leanproof.reprove.skeleton import theorem_block
 from pytest_leanproof.store.folder import Folder, Texts
 
 # Of Lean's CPU time, so that a busy machine finds the same proofs. Most take under a second.
-CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
+_CLAIM_SECONDS, _ATTEMPT_SECONDS = 40, 20
 _SHORTENING_SECONDS = 3
 _LEFT_OPEN_SECONDS = 3
 _MOST_ROUNDS = 4
@@ -29,14 +29,9 @@ class Search:
     def __init__(
         self, checker: Checker, folder: Folder, texts: Texts, claim: str, goal: Goal
     ) -> None:
-        self.checker, self.folder, self.texts, self.claim, self.goal = (
-            checker,
-            folder,
-            texts,
-            claim,
-            goal,
-        )
-        self._spent, self._deadline = 0.0, CLAIM_SECONDS * goal.patience
+        self.checker, self.folder, self.texts = checker, folder, texts
+        self.claim, self.goal = claim, goal
+        self._spent, self._deadline = 0.0, _CLAIM_SECONDS * goal.patience
         self._longest = _ATTEMPT_SECONDS * goal.patience
 
     def _load(self, name: str, block: str, seconds: float = 0) -> Loaded:

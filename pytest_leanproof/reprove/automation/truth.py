@@ -19,6 +19,7 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.judging import Judge
 from pytest_leanproof.differential.worker.target import encode_example
+from pytest_leanproof.reprove.automation.observing import ANY_STEPS
 
 _ROWS, _TRACES = 1200, 500
 _LARGEST = 5000
@@ -29,7 +30,6 @@ _EXCEPTIONS: tuple[type[BaseException], ...] = (
     ZeroDivisionError,
     TypeError,
 )
-_ANY_STEPS = 1 << 60
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def sample_rows(caller: Caller, claim: LiveClaim, constants: Constants) -> list[
         if arguments.magnitude(inputs) > _LARGEST or slow > 2:
             continue
         judge = _about_several if claim.info.arguments else _about_one
-        found = caller.guarded(0, _ANY_STEPS, lambda inputs: judge(claim, forger, inputs), inputs)  # noqa: B023 - called at once
+        found = caller.guarded(0, ANY_STEPS, lambda inputs: judge(claim, forger, inputs), inputs)  # noqa: B023 - called at once
         slow += getattr(found, "kind", "") == "slow"
         if isinstance(found, tuple) and found[1] != BAD_ASSUMPTION:
             rows.append(Row(inputs, found[0], found[1], arguments.show(inputs)))

@@ -99,11 +99,11 @@ def compare(cx: Context, op: type, a: Value, b: Value) -> Value:
     if op in (ast.Eq, ast.NotEq):
         found = equal(cx, a, b)
     else:
-        found = identical(cx, a, b) if op in (ast.Is, ast.IsNot) else contains(cx, b, a)
+        found = identical(a, b) if op in (ast.Is, ast.IsNot) else contains(cx, b, a)
     return found if op in (ast.Eq, ast.Is, ast.In) else negation(found)
 
 
-def identical(cx: Context, a: Value, b: Value) -> Value:
+def identical(a: Value, b: Value) -> Value:
     for one, other in ((a, b), (b, a)):
         if isinstance(one, Static) and (
             one.term is None or one.term.kind.name in ("none", "bool", "enum")
@@ -154,7 +154,7 @@ def equal(cx: Context, a: Value, b: Value) -> Value:
     if (folded := fold(cx, operator.eq, [a, b])) is not None:
         return folded
     if is_none(a) or is_none(b):
-        return identical(cx, *((static(None), b) if is_none(a) else (a, static(None))))
+        return identical(*((static(None), b) if is_none(a) else (a, static(None))))
     left, right = kind_of(a), kind_of(b)
     families = [set(map(kinds.family, kinds.alternatives(each))) for each in (left, right)]
     if not families[0] & families[1] and all(map(_is_ordinary, (left, right))):

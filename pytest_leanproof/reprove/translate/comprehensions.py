@@ -140,7 +140,7 @@ def as_set(cx: Context, value: Value, cls: type = set) -> Term:
     return Term(f"Py.Set.ofList {items.typed}", kinds.set_of(item, cls))
 
 
-def as_dict(cx: Context, pairs: Term) -> Term:
+def as_dict(pairs: Term) -> Term:
     empty = NOTHING.retyped(kinds.dict_of(kinds.NEVER, kinds.NEVER))
     return updated(empty, pairs).shared(Sharing(inner=pairs.sharing.inner))
 
@@ -165,7 +165,7 @@ def _dict(cx: Context, node: ast.DictComp) -> Value:
     if (value := node.value) is None:
         raise Declined("** in a comprehension")
     pairs = generate(cx, node.generators, lambda: Items(tuple(cx.eval_all([node.key, value]))))
-    return as_dict(cx, as_list(cx, pairs))
+    return as_dict(as_list(cx, pairs))
 
 
 def quantified(cx: Context, items: Term, test: ItemFunction, *, either: bool) -> Value:

@@ -73,9 +73,9 @@ def _dict(cx: Context, node: ast.Dict) -> Value:
     values = cx.eval_all(nodes)
     if None not in node.keys:
         pairs = _listed([Items(pair) for pair in zip(values[::2], values[1::2], strict=True)])
-        whole = as_dict(cx, pairs)
+        whole = as_dict(pairs)
         return pairs.retyped(whole.kind) if _are_distinct(values[::2]) else whole
-    whole, rest = as_dict(cx, NOTHING), iter(values)
+    whole, rest = as_dict(NOTHING), iter(values)
     for key in node.keys:
         more = _listed([Items((next(rest), next(rest)))]) if key else term_of(next(rest))
         if not key and more.kind.name != "dict":

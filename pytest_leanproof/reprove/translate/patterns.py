@@ -80,7 +80,7 @@ def _test(cx: Context, pattern: ast.pattern, part: Part, captures: Captures) -> 
         case ast.MatchValue():
             return equal(cx, part(), cx.eval(pattern.value))
         case ast.MatchSingleton():
-            return identical(cx, part(), static(pattern.value))
+            return identical(part(), static(pattern.value))
         case ast.MatchOr():
             inner = Captures()
             tests = [_test(cx, each, part, inner) for each in pattern.patterns]

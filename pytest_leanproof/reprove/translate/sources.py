@@ -12,6 +12,7 @@ from types import CodeType, FunctionType
 from typing import TypeAlias
 
 from pytest_leanproof.reprove.translate.refusal import Declined
+from pytest_leanproof.source.module import first_line
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.Lambda
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
@@ -96,8 +97,7 @@ def _spans(code: CodeType) -> list[tuple[tuple[int, int], tuple[int, int]]]:
 
 def _is_source_of(node: FunctionNode, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-        return node.name == code.co_name and first == code.co_firstlineno
+        return node.name == code.co_name and first_line(node) == code.co_firstlineno
     if code.co_name != "<lambda>" or node.lineno != code.co_firstlineno:
         return False
     end = (node.end_lineno or 0, node.end_col_offset or 0)

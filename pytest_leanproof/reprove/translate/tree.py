@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from pytest_leanproof.checker.names import string_literal
-from pytest_leanproof.reprove.translate.kinds import BOOL
 from pytest_leanproof.reprove.translate.text import (
     after,
     enclosed,
@@ -26,6 +25,7 @@ from pytest_leanproof.reprove.translate.values import (
     Raised,
     Term,
     Value,
+    prop,
 )
 
 
@@ -213,10 +213,6 @@ def _match(subject: str, arms: list[tuple[str, str]]) -> str:
 def render_claim(root: Hole) -> Term:
     """A tree of conditions as the proposition that it ends in a true one, raising nothing."""
     node = root.node
-
-    def claim(code: str, level: int = LOWEST) -> Term:
-        return Term(code, BOOL, level, is_prop=True)
-
     match node:
         case Done(value=value):
             return value
@@ -228,35 +224,37 @@ def render_claim(root: Hole) -> Term:
                 # This `let` starts in mid-line. Only parentheses let its value go on further left.
                 bound = node.value if is_short(node.value) else f"(\n{indent(node.value)})"
                 binding = f"let {node.pattern} : {node.type} := {bound}"
-                return claim(f"({binding}; {scoped(tokens, body.code)})", ATOM)
+                return prop(f"({binding}; {scoped(tokens, body.code)})", ATOM)
             plain = node.value.startswith(("\x01", "Py.")) and "Py.strictly" not in node.value
             call = node.value if plain else f"({node.value} : Py.Result {enclosed(node.type)})"
             rest = body.code if body.level == LOWEST else body.at(AND)
             returns = f"{call} = .ok {node.pattern}" + ("" if body.code == "True" else f" ∧ {rest}")
             exists = f"∃ {' '.join(tokens) or '_ : Unit'}, {scoped(tokens, returns)}"
             others = [f"{call} = .error {exception_code(cls)}" for cls in by_name(node.allowed)]
-            return claim(" ∨ ".join([f"({exists})", *others]), OR) if others else claim(exists)
+            return (
+                prop(" ∨ ".join([f"({exists})", *others]), OR) if others else prop(exists, LOWEST)
+            )
         case If(condition=condition):
             then, otherwise = render_claim(node.then), render_claim(node.otherwise)
             if then.code == "True":
-                return claim(f"{condition.at(OR + 1)} ∨ {otherwise.at(OR)}", OR)
+                return prop(f"{condition.at(OR + 1)} ∨ {otherwise.at(OR)}", OR)
             if otherwise.code == "True":
-                return claim(f"({condition.at(OR)} → {then.code})", ATOM)
+                return prop(f"({condition.at(OR)} → {then.code})", ATOM)
             if otherwise.code == "False":
-                return claim(f"{condition.at(AND + 1)} ∧ {then.at(AND)}", AND)
-            return claim(f"if {condition.code} then {then.at(OR)} else {otherwise.at(OR)}")
+                return prop(f"{condition.at(AND + 1)} ∧ {then.at(AND)}", AND)
+            return prop(f"if {condition.code} then {then.at(OR)} else {otherwise.at(OR)}", LOWEST)
         case Match():
             arms = [(pattern, render_claim(arm)) for pattern, arm in node.arms]
             if [pattern.split()[0] for pattern, _ in arms] != ["none", "some"]:
                 inside = _match(node.subject, _needed([(each, arm.code) for each, arm in arms]))
-                return claim(f"(\n{indent(inside)})", APPLIED)
+                return prop(f"(\n{indent(inside)})", APPLIED)
             (_, absent), (pattern, present) = arms
             tokens = tokens_in(pattern)
             given = scoped(tokens, f"{node.subject} = {pattern} → {present.code}")
             if absent.code == "True":
-                return claim(f"(∀ {tokens[0]}, {given})", ATOM)
-            return claim(f"({node.subject} = none → {absent.code}) ∧ (∀ {tokens[0]}, {given})", AND)
-    return claim("False", APPLIED)
+                return prop(f"(∀ {tokens[0]}, {given})", ATOM)
+            return prop(f"({node.subject} = none → {absent.code}) ∧ (∀ {tokens[0]}, {given})", AND)
+    return prop("False", APPLIED)
 
 
 def _needed(arms: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -15,18 +15,8 @@ if TYPE_CHECKING:
     from pytest_leanproof.reprove.translate.sources import FunctionNode
 
 # Lean's precedences.
-ATOM, APPLIED, POWER, PRODUCT, SUM, RELATION, NOT, AND, OR, LOWEST = (
-    99,
-    90,
-    75,
-    70,
-    65,
-    50,
-    40,
-    35,
-    30,
-    0,
-)
+ATOM, APPLIED, POWER, PRODUCT, SUM = 99, 90, 75, 70, 65
+RELATION, NOT, AND, OR, LOWEST = 50, 40, 35, 30, 0
 
 # The number of a frame, and the name of one of its variables.
 Key: TypeAlias = tuple[int, str]

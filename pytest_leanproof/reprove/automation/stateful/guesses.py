@@ -16,7 +16,7 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
-from pytest_leanproof.reprove.automation.observing import Variables
+from pytest_leanproof.reprove.automation.observing import ANY_STEPS, Variables, holds_in_all
 from pytest_leanproof.reprove.automation.stateful.templates import candidates, tight
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.frames import Frame
@@ -131,7 +131,7 @@ class _Guesser:
             if not any(all(state[name] == state[each] for state in states) for each in fixed):
                 fixed[name] = term.kind
         sources = candidates(changing, fixed, dict(self._histories()), _constants(states, changing))
-        kept = tight(sources, lambda source: bool(states) and _always(source, states))
+        kept = tight(sources, lambda source: bool(states) and holds_in_all(source, states))
         texts = dict.fromkeys(filter(None, map(self._in_lean, kept)))
         return [each for each in texts if each != "True"][:_MOST_GUESSES]
 
@@ -152,7 +152,7 @@ class _Guesser:
         arguments, draw = self.driver.signature.arguments, Draw("invariants", constants)
         cases = (arguments.generate(draw) for _ in range(_TRIES))
         small = (each for each in cases if arguments.magnitude(each) <= _LARGEST_INPUT)
-        states = (self.caller.guarded(0, 1 << 60, self._state_after, each) for each in small)
+        states = (self.caller.guarded(0, ANY_STEPS, self._state_after, each) for each in small)
         return itertools.islice((each for each in states if isinstance(each, dict)), _RUNS)
 
     def _state_after(self, case: Wire) -> Variables | None:
@@ -185,7 +185,7 @@ class _Guesser:
 
     def _in_lean(self, source: str) -> str | None:
         cx, node = self.statement.cx, ast.parse(source, mode="eval").body
-        builtins_only = FunctionType(_always.__code__, {})
+        builtins_only = FunctionType(holds_in_all.__code__, {})
         cx.frame = Frame(next(cx.serial), builtins_only, Source("", ()), frozenset(self._scope))
         cx.env.update({(cx.frame.number, name): each for name, each in self._scope.items()})
         with contextlib.suppress(Declined):
@@ -212,11 +212,3 @@ def _constants(states: Sequence[Variables], variables: Mapping[str, Kind]) -> di
         if abs(value) <= _LARGEST_INPUT
         and sum(state[name] == value for state in states) * 20 > len(states)
     }
-
-
-def _always(source: str, states: Sequence[Variables]) -> bool:
-    try:
-        code = compile(source, "<guess>", "eval")
-        return all(eval(code, dict(each)) for each in states)
-    except Exception:
-        return False

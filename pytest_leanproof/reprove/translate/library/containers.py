@@ -269,7 +269,7 @@ def _dict(cx: Context, source: Value = NOTHING, /, **keywords: Value) -> Value:
             term_of(source).retyped(kinds.Kind("dict", dict, kind_of(source).of)).made_from(source)
         )
     else:
-        found = as_dict(cx, _as_pairs(cx, source))
+        found = as_dict(_as_pairs(cx, source))
     if not keywords:
         return found
     pairs = items_of(
@@ -285,9 +285,9 @@ def _fromkeys(cx: Context, keys: Value, value: Value = _NONE, /) -> Value:
         raise Declined("one iterator in several places")
     pair = kinds.tuple_of([items.kind.item, filler.kind])
     code = f"List.map (Prod.mk · {filler.typed}) {items.typed}"
-    return as_dict(
-        cx, NOTHING if items.kind.is_empty else Term(code, kinds.list_of(pair))
-    ).made_from(filler)
+    return as_dict(NOTHING if items.kind.is_empty else Term(code, kinds.list_of(pair))).made_from(
+        filler
+    )
 
 
 @FUNCTIONS(collections.defaultdict)
