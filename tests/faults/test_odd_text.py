@@ -5,6 +5,9 @@ import html
 
 import pytest
 
+from pytest_leanproof.errors import LeanProofError
+from pytest_leanproof.store.files import read_text
+
 HTML = '<script>alert("x")</script>'
 TEXT = f"-/ #eval 1 /- \\ ''' «a» {HTML}"
 SOURCE = f"""
@@ -81,6 +84,15 @@ def odd(new_project):
     run = project.pytest("--reprove", cases=100)
     assert list(run.statuses.values()) == ["verified"] * 3, run.out
     return project
+
+
+def test_line_ends_and_bytes_that_are_not_utf8(tmp_path):
+    path = tmp_path / "Spec.lean"
+    path.write_bytes(codecs.BOM_UTF8 + b"a\r\nb\rc\n")
+    assert read_text(path) == "a\nb\nc\n"
+    path.write_bytes(b"caf\xe9\n")
+    with pytest.raises(LeanProofError, match=r"Spec\.lean is not UTF-8 \(byte 3\)"):
+        read_text(path)
 
 
 def test_files_as_other_editors_save_them_are_still_as_pinned(odd):
