@@ -17,7 +17,7 @@ structure Request where
   claims : Array String
   /-- For a claim that is a contract, the namespaces of its other functions. -/
   partners : Option (List (String × Array (Array String)))
-  deriving FromJson
+  deriving FromJson, BEq
 
 structure Evaluator where
   inputs : Array Shape
@@ -34,6 +34,20 @@ structure Function where
   accesses : NameMap (Array Name) := {}
   /-- A constant of type `(Unit → Nat) → Nat`. -/
   trampoline : Name := .anonymous
+
+/-- What Python is told of a claim, and what theorems about it must say. -/
+structure Stated where
+  name : String
+  json : Json
+  statement : Expr
+  /-- There is none without a model. -/
+  witness : Option Expr
+
+/-- What Python is told of Spec.lean and Model.lean. -/
+structure Description where
+  space : Name
+  json : Json
+  claims : List Stated
 
 abbrev BuildM := StateRefT Function MetaM
 
@@ -63,14 +77,13 @@ def Progress.textOf (progress : Progress) (constants : Array Name) : String :=
   let ordered := (origins ++ context).qsort fun a b => a.file < b.file || a.file == b.file && a.line < b.line
   "\n\n".intercalate (ordered.toList.eraseDups.map (·.text))
 
-def describeClaim (progress proved : Progress) (request : Request) (name : String) : BuildM Json := do
+def describeClaim (progress : Progress) (request : Request) (name : String) :
+    BuildM (Option Stated) := do
   let space := nameOfParts request.namespace
   let (claim, model) := (Name.str (space ++ `Claim) name, mkConst (space ++ `model))
-  unless progress.defines claim 0 request.spec do return .null
+  unless progress.defines claim 0 request.spec do return none
   let sig := mkConst (space ++ `Sig)
-  unless ← isDefEq (← getConstInfo claim).type (← mkArrow sig (.sort .zero)) do return .null
-  let statement := Expr.app (mkConst claim) model
-  let standing (prefix_ : String) := proved.standing (.str space (prefix_ ++ name))
+  unless ← isDefEq (← getConstInfo claim).type (← mkArrow sig (.sort .zero)) do return none
   let partners := (((request.partners.getD []).lookup name).getD #[]).map (nameOfParts · ++ `model)
   let meaning := Meaning.of progress.env claim partners
   -- Python holds each of these against the pin of its function.
@@ -92,17 +105,16 @@ def describeClaim (progress proved : Progress) (request : Request) (name : Strin
       return (← ppExpr e).pretty 90
   let elaborated ← printed [(`pp.explicit, true)] (← getConstInfo claim).value!
   let witnessGoal ← if hasModel then printed [(`pp.funBinderTypes, true)] analysis.witness else pure ""
-  return json% {
+  let json := json% {
     meaning: $(meaning.text), text: $(progress.textOf meaning.reached),
     line: $((progress.origins.find? claim).map (·.line)),
     elaborated: $(elaborated), witnessGoal: $(witnessGoal),
-    proof: $(standing "" (· == statement)), bug: $(standing "bug_" (· == mkNot statement)),
-    witness: $(standing "witness_" (hasModel && Kernel.isDefEqGuarded proved.env {} · analysis.witness)),
-    axioms: $((proved.restsOn (.str space name)).map toString),
     decides: $(analysis.decides), partners: $(partnerModels),
     obstacle: $(match evaluable with | .error reason => some reason | .ok _ => none),
     inputs: $(evaluable.toOption.map fun shapes => (analysis.inputs.zip shapes).map fun (input, shape) =>
       (input.name, shape.json, input.feeds)) }
+  let witness := if hasModel then some analysis.witness else none
+  return some { name, json, statement := .app (mkConst claim) model, witness }
 
 /-- The numbers and strings in the user's definitions: inputs near them are worth trying. -/
 def literalsOf (progress : Progress) : IO (Array Json) := do
@@ -117,7 +129,7 @@ def literalsOf (progress : Progress) : IO (Array Json) := do
           if let some n := part.rawNatLit?.filter (·.log2 < 512) then found.modify (·.push n)
   found.get
 
-def describe (progress proved : Progress) (request : Request) : BuildM Json := do
+def describe (progress : Progress) (request : Request) : BuildM Description := do
   let space := nameOfParts request.namespace
   let (sig, model) := (space ++ `Sig, space ++ `model)
   let signature ← attempt do
@@ -134,8 +146,7 @@ def describe (progress proved : Progress) (request : Request) : BuildM Json := d
     let constant ← compiled (mkSimpleThunk (mkConst model))
     modify ({ · with model := some (model, constant) })
   let claims ← if !signature.isOk then pure [] else
-    request.claims.toList.mapM fun name =>
-      return (name, ← withCurrHeartbeats (describeClaim progress proved request name))
+    request.claims.toList.filterMapM (withCurrHeartbeats <| describeClaim progress request ·)
   for (type, ctors) in (← get).declared do
     let constants ← (← accessTerms type ctors).mapM (compiled ·)
     modify fun f => { f with accesses := f.accesses.insert type constants }
@@ -144,23 +155,37 @@ def describe (progress proved : Progress) (request : Request) : BuildM Json := d
   let env ← getEnv
   modify ({ · with env, trampoline })
   let error {α : Type} : Except String α → Option String | .error text => text | .ok _ => none
-  return json% {
+  let json := json% {
     signature: $(signature.toOption.map fun s => (s.parameters.map (·.json), s.result.json)),
     signatureError: $(error signature), modelError: $(error runnable),
     model: $(if runnable.isOk then (Meaning.of env model).text else ""),
-    declared: $((← get).declared.json), claims: $(Json.mkObj claims),
-    lines: $(Json.mkObj <| proved.origins.toList.filterMap fun (name, origin) =>
-      if name.getPrefix == space && name.isStr then some (name.getString!, toJson (origin.file, origin.line))
-      else none),
-    literals: $(← literalsOf progress) }
+    declared: $((← get).declared.json), literals: $(← literalsOf progress) }
+  return { space, json, claims }
 
-/-- `progress` ends with Model.lean and `proved` with Proofs.lean, which so affects nothing that runs. -/
-def Function.build (progress proved : Progress) (request : Request) : IO (Json × Function) := do
+/-- `progress` ends with Model.lean, so Proofs.lean affects nothing that runs. -/
+def Function.build (progress : Progress) (request : Request) : IO (Description × Function) := do
   let context : Core.Context := {
     fileName := "checker", fileMap := default, currNamespace := nameOfParts request.namespace,
     options := options.set `synthInstance.maxSize (4096 : Nat),
     initHeartbeats := ← IO.getNumHeartbeats }
-  let action := ((describe progress proved request).run { env := progress.env }).run'
+  let action := ((describe progress request).run { env := progress.env }).run'
   return (← action.toIO context { env := progress.env }).1
+
+def Stated.withProofs (claim : Stated) (space : Name) (proved : Progress) : Json :=
+  let standing (prefix_ : String) := proved.standing (.str space (prefix_ ++ claim.name))
+  claim.json.mergeObj <| json% {
+    proof: $(standing "" (· == claim.statement)), bug: $(standing "bug_" (· == mkNot claim.statement)),
+    witness: $(standing "witness_" fun says => claim.witness.any (Kernel.isDefEqGuarded proved.env {} says)),
+    axioms: $((proved.restsOn (.str space claim.name)).map toString) }
+
+/-- The reply to a request. `proved` ends with Proofs.lean. -/
+def Description.withProofs (description : Description) (proved : Progress) : Json :=
+  let space := description.space
+  description.json.mergeObj <| json% {
+    claims: $(Json.mkObj <| description.claims.map fun claim => (claim.name, claim.withProofs space proved)),
+    lines: $(Json.mkObj <| proved.origins.toList.filterMap fun (name, origin) =>
+      if name.getPrefix == space && name.isStr then some (name.getString!, toJson (origin.file, origin.line))
+      else none),
+    notes: $(proved.notes) }
 
 end Checker

@@ -11,35 +11,48 @@ open Lean
 
 namespace Checker
 
+/-- One file of a request, and the state after it. -/
+structure Stage where
+  source : Source
+  steps : Array Step
+  progress : Progress
+
 structure Session where
   library : Library
   send : String → Json → IO Unit
-  /-- The state after each file of the last request: a later one resumes where it first differs. -/
-  history : IO.Ref (Array (Source × Progress))
+  /-- The files of the last request: a later one resumes at the first command that differs. -/
+  history : IO.Ref (Array Stage)
+  /-- The last request without its proofs, and what was made of it. -/
+  built : IO.Ref (Option (Request × Description × Function))
   function : IO.Ref Function
 
-def Session.load (session : Session) (request : Request) : IO Json := do
-  let library := session.library
-  session.function.set { env := library.env }
+def Session.elaborate (session : Session) (sources : Array Source) : IO (Array Progress) := do
   let earlier ← session.history.get
-  let kept := (earlier.zip request.sources).takeWhile fun ((old, _), new) => old == new
-  let mut history := kept.map (·.1)
-  let mut progress : Progress := history.back?.elim { env := library.env } (·.2)
-  for source in request.sources.extract history.size do
+  let mut history := (earlier.zip sources).takeWhile (fun (old, new) => old.source == new) |>.map (·.1)
+  let resumed := history.size
+  for source in sources.extract resumed do
     let number := history.size
-    progress ← progress.add library number source fun line => session.send "@" (toJson (number, line))
-    history := history.push (source, progress)
+    let old := earlier[number]?.filter (number == resumed && ·.source.module == source.module)
+    let before : Progress := history.back?.elim { env := session.library.env } (·.progress)
+    let (steps, progress) ← before.add session.library number source (old.elim #[] (·.steps))
+      fun line => session.send "@" (toJson (number, line))
+    history := history.push { source, steps, progress }
   session.history.set history
+  return history.map (·.progress)
+
+def Session.load (session : Session) (request : Request) : IO Json := do
+  let empty := session.library.env
+  session.function.set { env := empty }
+  let stages ← session.elaborate request.sources
   session.send "@" .null
-  let mut modelled := history[request.model]?.elim progress (·.2)
-  if let .error error ← (replayOver library.env progress.env).toBaseIO then
-    let message := s!"the kernel refuses these files: {error}"
-    let refusal := { status := "rejected", file := request.sources.size - 1, line := 1, message }
-    progress := { env := library.env, notes := progress.notes.push refusal }
-    modelled := progress
-  let (description, function) ← Function.build modelled progress request
+  let proved := stages.back?.getD { env := empty }
+  let modelled := { request with sources := request.sources.take (request.model + 1) }
+  let (description, function) ← match (← session.built.get).filter (·.1 == modelled) with
+    | some (_, built) => pure built
+    | none => Function.build (stages[request.model]?.getD proved) modelled
+  session.built.set (modelled, description, function)
   session.function.set function
-  return description.setObjVal! "notes" (toJson progress.notes)
+  return description.withProofs proved
 
 def importsOf (text : String) : IO Json := do
   let (header, _, _) ← Parser.parseHeader (Parser.mkInputContext text "header")
@@ -86,7 +99,8 @@ unsafe def main (folders : List String) : IO Unit := do
   let library ← Library.load
   let stdout ← IO.getStdout
   let session : Session := {
-    library, history := ← IO.mkRef #[], function := ← IO.mkRef { env := library.env },
+    library, history := ← IO.mkRef #[], built := ← IO.mkRef none,
+    function := ← IO.mkRef { env := library.env },
     send := fun mark json => do stdout.putStr (mark ++ json.compress ++ "\n"); stdout.flush }
   repeat
     match ← (session.handle (← requests.recv)).toBaseIO with

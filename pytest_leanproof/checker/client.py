@@ -273,7 +273,7 @@ def _loaded(
         model_error=reply["modelError"],
         model_meaning=digest(reply["model"]),
         declared=reply["declared"],
-        statements={n: Statement.from_reply(each) for n, each in reply["claims"].items() if each},
+        statements={n: Statement.from_reply(each) for n, each in reply["claims"].items()},
         places={n: (sources[file].path, line) for n, (file, line) in reply["lines"].items()},
         literals=tuple(reply["literals"]),
         imported=imported,

@@ -27,6 +27,11 @@ _MOST_IDLE_POLLS = 1200
 _FROM_OUTSIDE = (-1, -2, -9, -15)
 # Waking up for each case's answer would cost more than the case.
 _GATHER_SECONDS = 0.001
+# conda-forge's Lean takes every object from glibc's `malloc`, whose defaults suit it badly.
+_ALLOCATOR = ":".join(
+    f"glibc.malloc.{each}"
+    for each in ("tcache_count=1000", "mxfast=0", f"top_pad={16 << 20}", "hugetlb=1")
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class CheckerProcess:
             self._process = subprocess.Popen(
                 toolchain.command(),
                 cwd=self._scratch.name,
-                env={"PATH": libraries, "LEAN_BACKTRACE": "0", **kept},
+                env={"PATH": libraries, "LEAN_BACKTRACE": "0", "GLIBC_TUNABLES": _ALLOCATOR, **kept},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,

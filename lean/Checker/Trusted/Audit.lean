@@ -80,9 +80,11 @@ def auditConstant (env : Environment) (written : List String) (added : Array Con
   return s!"`{name}` rests on the axiom `{assumed}`. Only propext, Classical.choice and Quot.sound \
     are allowed"
 
-/-- Checks every constant that `env` adds to `base` again, with the kernel alone. -/
-def replayOver (base env : Environment) : IO Unit := do
-  let added := env.constants.foldStage2 (fun all name info => all.insert name info) {}
-  discard <| base.replay added
+/-- Adds to `base`, with the kernel alone, each of the user's constants that it lacks. -/
+def replayOver (base env : Environment) : IO Environment :=
+  let isKnown (info : ConstantInfo) := (base.toKernelEnv.find? info.name).any fun known =>
+    known.toConstantVal == info.toConstantVal && known.value? true == info.value? true
+  base.replay <| env.constants.foldStage2 (s := {}) fun added name info =>
+    if isKnown info then added else added.insert name info
 
 end Checker

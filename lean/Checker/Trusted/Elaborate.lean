@@ -1,7 +1,7 @@
 import Checker.Trusted.Audit
 import Checker.Goals
 
-/-! Takes a file one command at a time: parse, guard, elaborate, audit. -/
+/-! Takes a file one command at a time: parse, guard, elaborate, audit, replay. -/
 
 open Lean Elab
 
@@ -33,9 +33,11 @@ structure Origin where
   text : String
   deriving BEq, Inhabited
 
-/-- The files so far. `env` holds only what the audit has accepted. -/
+/-- The files so far. `env` holds only what the audit and the kernel have accepted. -/
 structure Progress where
   env : Environment
+  /-- The same constants, as the kernel has replayed them. No elaborator has touched it. -/
+  replayed : Environment := env
   modules : Array Name := #[]
   notes : Array Note := #[]
   origins : NameMap Origin := {}
@@ -87,6 +89,21 @@ def sorryIn (stx : Syntax) : Option Syntax := stx.find? (sorryKinds.contains ·.
 
 def contextKinds : List Name := [``Parser.Command.open, ``Parser.Command.variable,
   ``Parser.Command.attribute, ``Parser.Command.export]
+
+/-- All that decides what comes of a command, given what came of those before it. -/
+structure Reading where
+  stx : Syntax
+  /-- From the end of the command before. -/
+  text : String
+  isSkipped : Bool
+  probes : Array (Nat × Nat)
+  deriving BEq
+
+/-- A command and what came of it, so that an edit further down need not repeat it. -/
+structure Step where
+  reading : Reading
+  state : Command.State
+  progress : Progress
 
 structure File where
   library : Library
@@ -164,10 +181,30 @@ def runCommand (stx : Syntax) (state : Command.State) : FileM Command.State := d
       note "goals" line goals
   return state
 
-def elaborateCommand (stx : Syntax) (state : Command.State) : FileM Command.State := do
-  let state ← runCommand stx state
+/-- Elaborates, audits and replays a command. If the kernel refuses, only its error remains. -/
+def tryCommand (stx : Syntax) (state : Command.State) : FileM (Except IO.Error Command.State) := do
+  let before ← get
+  let state ← runCommand stx { state with infoState := { enabled := true } }
   audit stx state.env ((sorryIn stx).isSome || state.messages.hasErrors || stx.hasMissing)
-  return state
+  match ← (replayOver before.replayed (← get).env).toBaseIO with
+  | .ok replayed => modify ({ · with replayed }); return .ok { state with infoState := {} }
+  | .error error => set before; return .error error
+
+/-- A theorem whose tactics need no answer from the kernel, as `decide +kernel` does. -/
+def isPlainTheorem (stx : Syntax) : Bool :=
+  stx.isOfKind ``Parser.Command.declaration && stx[1].isOfKind ``Parser.Command.theorem &&
+    (stx.find? (·.getId == `kernel)).isNone
+
+def elaborateCommand (stx : Syntax) (state : Command.State) : FileM Command.State := do
+  -- The replay checks the proof, so the elaborator's own call of the kernel only serves to say why not.
+  if isPlainTheorem stx then
+    let scopes := state.scopes.modifyHead fun scope =>
+      { scope with opts := debug.skipKernelTC.set scope.opts true }
+    if let .ok after ← tryCommand stx { state with scopes } then
+      return { after with scopes := state.scopes }
+  match ← tryCommand stx state with
+  | .ok after => return after
+  | .error error => note "rejected" (← lineOf stx) s!"the kernel refuses this: {error}"; return state
 
 def inScope (action : Command.CommandElabM Unit) (state : Command.State) : FileM Command.State := do
   let ref ← IO.mkRef state
@@ -176,7 +213,8 @@ def inScope (action : Command.CommandElabM Unit) (state : Command.State) : FileM
   discard (action context ref).toBaseIO
   ref.get
 
-def elaborateFile : FileM Unit := do
+/-- `earlier` are the steps of another text of this file, after the same files. -/
+def elaborateFile (earlier : Array Step) : FileM (Array Step) := do
   let file ← read
   let (header, start, errors) ← Parser.parseHeader file.input
   noteErrors errors
@@ -190,29 +228,44 @@ def elaborateFile : FileM Unit := do
   let module := nameOfParts file.source.module
   -- A scope of its own keeps the file's `local` attributes from the files that import it.
   let mut state ← inScope pushScope (Command.mkState ((← get).env.setMainModule module) {} options)
-  let mut position := start
+  let mut (position, steps) := (start, #[])
+  let mut isAsBefore := !errors.hasErrors
   while !(← get).refused do
     let scope := state.scopes.head!
     let (stx, next, errors) := Parser.parseCommand file.input
       { env := state.env, options := scope.opts, currNamespace := scope.currNamespace,
         openDecls := scope.openDecls } position {}
-    position := next
     noteErrors errors
     if stx.isOfKind ``Parser.Command.eoi then break
     let line ← lineOf stx
-    if let .error (place, reason) := file.library.guard.admit stx then
+    let reading : Reading := {
+      stx, text := file.input.extract (if steps.isEmpty then 0 else position.pos) next.pos,
+      isSkipped := file.source.skip.contains line,
+      probes := file.source.probes.filter (·.1 ≤ (file.input.fileMap.toPosition next.pos).line) }
+    position := next
+    let same := earlier[steps.size]?.filter fun step =>
+      isAsBefore && !errors.hasErrors && step.reading == reading
+    isAsBefore := same.isSome
+    if let some step := same then
+      state := step.state
+      set step.progress
+    else if let .error (place, reason) := file.library.guard.admit stx then
       note "rejected" (← lineOf place) reason
-    else unless file.source.skip.contains line do
+    else unless reading.isSkipped do
       file.announce line
-      state ← elaborateCommand stx { state with infoState := { enabled := true } }
+      state ← elaborateCommand stx state
+    -- What the parser says of a command can depend on the text after it.
+    let reading := if errors.hasErrors then { reading with text := "" } else reading
+    steps := steps.push { reading, state, progress := ← get }
   unless (← get).refused do
     state ← inScope (state.scopes.forM fun _ => popScope) state
     modify fun p => { p with env := state.env, modules := p.modules.push module }
+  return steps
 
 def Progress.add (progress : Progress) (library : Library) (number : Nat) (source : Source)
-    (announce : Nat → IO Unit) : IO Progress := do
-  if progress.refused then return progress
+    (earlier : Array Step) (announce : Nat → IO Unit) : IO (Array Step × Progress) := do
+  if progress.refused then return (#[], progress)
   let input := Parser.mkInputContext source.text (nameOfParts source.module).toString
-  return (← (elaborateFile { library, number, source, input, announce }).run progress).2
+  (elaborateFile earlier { library, number, source, input, announce }).run progress
 
 end Checker
