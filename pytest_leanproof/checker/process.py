@@ -32,6 +32,7 @@ _ALLOCATOR = ":".join(
     f"glibc.malloc.{each}"
     for each in ("tcache_count=1000", "mxfast=0", f"top_pad={16 << 20}", "hugetlb=1")
 )
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,12 @@ class CheckerProcess:
             self._process = subprocess.Popen(
                 toolchain.command(),
                 cwd=self._scratch.name,
-                env={"PATH": libraries, "LEAN_BACKTRACE": "0", "GLIBC_TUNABLES": _ALLOCATOR, **kept},
+                env={
+                    "PATH": libraries,
+                    "LEAN_BACKTRACE": "0",
+                    "GLIBC_TUNABLES": _ALLOCATOR,
+                    **kept,
+                },
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
@@ -100,7 +106,7 @@ class CheckerProcess:
     def send(self, request: dict[str, Any]) -> None:
         assert self._process.stdin
         try:
-            line = json.dumps(request, ensure_ascii=False).encode() + b"\n"
+            line = _to_json(request).encode() + b"\n"
         except ValueError as error:
             raise LeanProofError(f"Lean cannot be given this text or number: {error}") from error
         with suppress(queue.Empty):

@@ -1,5 +1,6 @@
 """The source of random inputs: seeded, and aimed by the constants of the code and the model."""
 
+import codecs
 import itertools
 import math
 import random
@@ -8,6 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import floor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -123,10 +125,10 @@ class Draw:
         self._scale = self.pick((2, 4, 4, 8, 8, 16))
 
     def below(self, bound: int) -> int:
-        return int(self.random() * bound)
+        return floor(self.random() * bound)
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[int(self.random() * len(options))]
+        return options[floor(self.random() * len(options))]
 
     def shuffled(self, items: list[T]) -> Iterator[T]:
         """Empties the list, only as far as it is asked to."""
@@ -179,7 +181,7 @@ class Draw:
         roll = self.random()
         if self.depth > 1:
             return self.below(4 if self.depth < 4 else 6 - min(self.depth, 5))
-        length = int(self.random() * (self._scale + 1))
+        length = floor(self.random() * (self._scale + 1))
         if roll > 0.85 and self.depth == 0:
             if roll > 0.99:
                 length = self.below(130)
@@ -224,11 +226,13 @@ class Draw:
 
     def _pieces(self, count: int) -> str:
         """Each random byte stands for one piece of the alphabet."""
-        if not self._pieces_by_byte:
+        if not (pieces := self._pieces_by_byte):
             alphabet = self.alphabet()
-            self._pieces_by_byte = alphabet * (255 // len(alphabet) + 1)
-        chosen = self.rng.getrandbits(8 * count).to_bytes(count).decode("latin-1")
-        return chosen.translate(self._pieces_by_byte)
+            pieces = self._pieces_by_byte = alphabet * (255 // len(alphabet) + 1)
+        chosen = self.rng.getrandbits(8 * count).to_bytes(count)
+        if isinstance(pieces, str):
+            return codecs.charmap_decode(chosen, "strict", pieces)[0]
+        return "".join([pieces[byte] for byte in chosen])
 
     def edit_text(self, text: str) -> str:
         cut = self.below(len(text) + 1)

@@ -3,14 +3,14 @@
 import functools
 import itertools
 import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from pytest_leanproof.differential.leaves import Leaf, leaves, replaced, with_part
 from pytest_leanproof.differential.messages import Distance
 from pytest_leanproof.differential.solver import approach
-from pytest_leanproof.differential.trial import Observation, Trial
+from pytest_leanproof.differential.trial import Observation, Trial, key_of
 from pytest_leanproof.differential.types import PyType, Wire
 from pytest_leanproof.differential.types.finite import every_value
 from pytest_leanproof.differential.types.scalars import BytesType
@@ -30,9 +30,9 @@ class Search:
         self.trial, self.kind, self.draw = trial, trial.arguments, trial.draw
         self._paths: set[frozenset[int]] = set()
         self._corpus: list[Wire] = []
-        self._starts: dict[int, list[tuple[Wire, Distance]]] = {}
+        self._starts: dict[int, list[tuple[Wire, Distance]]] = defaultdict(list)
         self._closest: dict[int, tuple[float, Wire]] = {}
-        self._edges: dict[tuple[int, float], Wire] = {}
+        self._edges: dict[tuple[int, float], tuple[int, Wire]] = {}
         self._attempts: Counter[int] = Counter()
         self._successes: Counter[int] = Counter()
         self._swept: set[object] = set()
@@ -81,14 +81,14 @@ class Search:
             case = with_part(
                 self.kind, base, leaf.path, leaf.kind.with_measure(leaf.wire, constant + step)
             )
-            if repr(case) not in self.trial.known:
+            if key_of(case) not in self.trial.known:
                 self.trial.try_patiently(case)
 
     def boundaries(self) -> list[str]:
         """Inputs at the edges of conditions that random inputs would seldom meet."""
         rare = {
             json.dumps(case, ensure_ascii=False)
-            for (number, _), case in self._edges.items()
+            for (number, _), (_, case) in self._edges.items()
             if self._successes[number] and self.kind.magnitude(case) > 16
         }
         return [text for text in sorted(rare, key=lambda t: (len(t), t)) if len(text) < 200][
@@ -114,24 +114,26 @@ class Search:
                 if seen.path not in self._paths and len(self._paths) < _MOST_PATHS:
                     self._paths.add(seen.path)
                     self._corpus.append(seen.case)
-                for number, distance in seen.distances.items():
-                    self._note(number, distance, seen.case)
+                if seen.distances:
+                    self._note(seen.distances, seen.case)
         return observations
 
-    def _note(self, number: int, distance: Distance, case: Wire) -> None:
-        starts = self._starts.setdefault(number, [])
-        if distance and len(starts) < 4 * _MOST_ATTEMPTS:
-            starts.append((case, distance))
-        if isinstance(distance, tuple):
-            return
-        if abs(distance) <= 1:
-            edge = number, (distance > 0) - (distance < 0)
-            known = self._edges.get(edge)
-            if known is None or len(repr(case)) < len(repr(known)):
-                self._edges[edge] = case
-        # `<=`, so that the search can wander over a flat stretch.
-        if abs(distance) <= self._closest.get(number, (abs(distance),))[0]:
-            self._closest[number] = abs(distance), case
+    def _note(self, distances: Mapping[int, Distance], case: Wire) -> None:
+        length = 0
+        for number, distance in distances.items():
+            starts = self._starts[number]
+            if distance and len(starts) < 4 * _MOST_ATTEMPTS:
+                starts.append((case, distance))
+            if isinstance(distance, tuple):
+                continue
+            gap = abs(distance)
+            if gap <= 1:
+                edge, length = (number, (distance > 0) - (distance < 0)), length or len(repr(case))
+                if edge not in self._edges or length < self._edges[edge][0]:
+                    self._edges[edge] = length, case
+            # `<=`, so that the search can wander over a flat stretch.
+            if number not in self._closest or gap <= self._closest[number][0]:
+                self._closest[number] = gap, case
 
     def _solve(self, most: int) -> None:
         """Runs many solvers in step, so that each round is one batch."""
@@ -196,7 +198,7 @@ class Search:
         draw, mutants = self.draw, []
         corpus = self._corpus or [self.kind.simplest()]
         closest = [case for _, case in self._closest.values()] or corpus
-        edges = list(self._edges.values()) or corpus
+        edges = [case for _, case in self._edges.values()] or corpus
         studied: dict[int, tuple[int, list[Leaf]]] = {}
         for _ in range(count):
             draw.begin_case()

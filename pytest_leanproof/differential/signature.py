@@ -14,6 +14,7 @@ from pytest_leanproof.differential.types import Mismatch, PyType, Shape, TooLarg
 from pytest_leanproof.differential.types.annotations import TypeReader, Unsupported
 from pytest_leanproof.differential.types.containers import ListType, Product
 from pytest_leanproof.differential.types.records import Declared, RecordType
+from pytest_leanproof.differential.types.scalars import is_own_wire
 from pytest_leanproof.differential.types.unions import OptionType
 from pytest_leanproof.errors import LeanProofError
 
@@ -39,6 +40,9 @@ class Arguments(Product):
     def __init__(self, parameters: Sequence[Parameter]) -> None:
         self.parameters = parameters
         self.items = [parameter.type for parameter in parameters]
+        self.are_positional = not any(p.default or p.variadic or p.keyword_only for p in parameters)
+        self._converted = [at for at, item in enumerate(self.items) if not is_own_wire(item)]
+        self._can_skip = not any(each.variadic or each.positional_only for each in parameters)
 
     def python(self) -> str:
         return ", ".join(item.python() for item in self.items)
@@ -53,7 +57,10 @@ class Arguments(Product):
         return [item.encode(part) for item, part in zip(self.items, value, strict=True)]
 
     def decode(self, wire: Wire) -> list[Any]:
-        return [item.decode(part) for item, part in zip(self.items, wire, strict=True)]
+        values = list(wire)
+        for at in self._converted:
+            values[at] = self.items[at].decode(values[at])
+        return values
 
     def show(self, wire: Wire) -> str:
         by_position = any(parameter.variadic for parameter in self.parameters)
@@ -69,10 +76,11 @@ class Arguments(Product):
         self, wire: Wire, values: Sequence[Any], always: abc.Collection[str] = ()
     ) -> tuple[list[Any], dict[str, Any]]:
         """By position and by name. One that equals its default is left out, as a caller would."""
+        if self.are_positional:
+            return list(values), {}
         positional, named, by_name = [], {}, False
-        can_skip = not any(each.variadic or each.positional_only for each in self.parameters)
         for parameter, part, value in zip(self.parameters, wire, values, strict=True):
-            if can_skip and parameter.default == (part,) and parameter.name not in always:
+            if self._can_skip and parameter.default == (part,) and parameter.name not in always:
                 by_name = True
             elif parameter.variadic:
                 positional.extend(value)
@@ -123,7 +131,7 @@ class Arguments(Product):
         """Told of each input that the search has tried, so that later ones can build on it."""
 
     def magnitude(self, wire: Wire) -> int:
-        return max((item.magnitude(part) for item, part in self.parts(wire)), default=0)
+        return max([0, *self._magnitudes(wire)])
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pytest_leanproof.checker.loaded import Statement
 from pytest_leanproof.differential.messages import BROKEN, RETURNED, UNMET
 from pytest_leanproof.differential.shrink import shrink, size
 from pytest_leanproof.differential.signature import Arguments
-from pytest_leanproof.differential.trial import Observation, Trial
+from pytest_leanproof.differential.trial import Observation, Trial, key_of
 from pytest_leanproof.differential.types import Wire
 
 _MOST_CALLS = 40
@@ -126,9 +126,9 @@ class StatementTester:
 
     def observations(self, calls: list[Wire]) -> list[Observation | None]:
         """The calls go through the differential test too, but are not counted among its cases."""
-        usable = [call for call in calls if "too large" not in repr(call)]
-        observed = dict(zip(map(repr, usable), self.trial.execute_aside(usable), strict=True))
-        return [observed.get(repr(call)) for call in calls]
+        usable = [call for call in calls if b"too large" not in key_of(call)]
+        observed = dict(zip(map(id, usable), self.trial.execute_aside(usable), strict=True))
+        return [observed.get(id(call)) for call in calls]
 
     def _real_outcomes(self, calls: list[Wire]) -> list[Wire]:
         def outcome(seen: Observation | None, call: Wire) -> Wire:

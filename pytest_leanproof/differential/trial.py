@@ -1,5 +1,6 @@
 """Runs inputs through the real code and the model, and keeps what stands out."""
 
+import marshal
 import time
 import weakref
 from collections import Counter, defaultdict
@@ -40,6 +41,11 @@ _FINAL = ("effect", "fatal", "hang", "stuck")
 _NO_PATH: frozenset[int] = frozenset()
 _NOTHING: Mapping[Any, Any] = {}
 _CLAIM_FINDINGS = {BROKEN: "broken", BAD_ASSUMPTION: "assumption", NO_CONDITION: "no condition"}
+
+
+def key_of(case: Wire) -> bytes:
+    """The same for equal inputs. Later versions of the format also say which parts are shared."""
+    return marshal.dumps(case, 2)
 
 
 class Observation(NamedTuple):
@@ -83,8 +89,8 @@ class Trial:
         self.changed_arguments: set[str] = set()
         self.met: Counter[str] = Counter()
         self.suspects: dict[Kind, list[Observation]] = defaultdict(list)
-        # The inputs that were compared, in order, by their `repr`.
-        self.known: dict[str, Observation] = {}
+        # The inputs that were compared, in order, by their keys.
+        self.known: dict[bytes, Observation] = {}
         self._seen: set[int] = set()
         self.costs = Costs(self.arguments)
         self._deadline = time.monotonic() + allowance.seconds
@@ -111,12 +117,12 @@ class Trial:
         self, cases: list[Wire], *, measured: bool = False, required: bool = False
     ) -> list[Observation | None]:
         """Tries the cases that are new and affordable. `required` ones go past the allowance."""
-        keys = list(map(repr, cases))
+        keys = list(map(key_of, cases))
         pending = {
             key: case for key, case in zip(keys, cases, strict=True) if hash(key) not in self._seen
         }
         self.repeats += len(cases) - len(pending)
-        results: dict[str, Observation] = {}
+        results: dict[bytes, Observation] = {}
         while pending and not (self.is_stopped if required else self.is_over):
             admitted = [
                 (k, c) for k, c in pending.items() if required or self.costs.admits(c, self.draw)
@@ -126,12 +132,12 @@ class Trial:
             observed = self.observe([case for _, case in batch], guided=True, measured=measured)
             finished = []
             for (key, case), seen in zip(batch, observed, strict=True):
-                if _is_skipped(seen.outcome) or _is_skipped(seen.modelled):
+                if _is_skipped(seen):
                     pending[key] = case
                     continue
                 if seen.case is not case:
                     self._seen.add(hash(key))
-                    if hash(key := repr(seen.case)) in self._seen:
+                    if hash(key := key_of(seen.case)) in self._seen:
                         continue
                 self._seen.add(hash(key))
                 self.tried += 1
@@ -145,11 +151,13 @@ class Trial:
         """Like `execute`, for calls that a claim makes. They leave the count of cases alone."""
         counts = self.compared, self.tried, self.costly, self.met.copy()
         affordable = [
-            case for case in cases if repr(case) in self.known or self.costs.admits(case, self.draw)
+            case
+            for case in cases
+            if key_of(case) in self.known or self.costs.admits(case, self.draw)
         ]
         # What is no longer remembered must run again.
         self._seen.difference_update(
-            hash(key) for key in map(repr, affordable) if key not in self.known and self._forgets
+            hash(key) for key in map(key_of, affordable) if key not in self.known and self._forgets
         )
         observed = dict(
             zip(map(id, affordable), self.execute(affordable, required=True), strict=True)
@@ -240,7 +248,7 @@ class Trial:
         if len(self.suspects[kind]) < _MOST_SUSPECTS:
             self.suspects[kind].append(seen)
 
-    def _record(self, key: str, seen: Observation) -> bool:
+    def _record(self, key: bytes, seen: Observation) -> bool:
         """True if the case counts as compared."""
         if seen.outcome != seen.modelled or not _CLAIM_FINDINGS.keys().isdisjoint(
             seen.claims.values()
@@ -283,8 +291,10 @@ class Trial:
         return seen
 
 
-def _is_skipped(outcome: Wire) -> bool:
-    return type(outcome) is not list and outcome is not None and outcome.kind == "skipped"
+def _is_skipped(seen: Observation) -> bool:
+    return (type(seen.outcome) is Abnormal and seen.outcome.kind == "skipped") or (
+        type(seen.modelled) is NoAnswer and seen.modelled.kind == "skipped"
+    )
 
 
 def _is_comparable(outcome: Wire) -> bool:

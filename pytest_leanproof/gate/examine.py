@@ -246,7 +246,11 @@ class _Examination:
 
     def _ask_kernel(self, trial: Trial) -> None:
         """The smallest input on each of the first few paths."""
-        short = (s for k, s in trial.known.items() if len(k) < 40 and type(s.modelled) is list)
+        short = (
+            seen
+            for key, seen in trial.known.items()
+            if len(key) < 200 and type(seen.modelled) is list and len(repr(seen.case)) < 40
+        )
         small = [s for s in short if trial.arguments.magnitude(s.case) < 20]
         small.sort(key=lambda seen: size(trial.arguments, seen.case), reverse=True)
         by_path = list({seen.path: seen for seen in small}.values())[::-1]

@@ -79,7 +79,7 @@ class PyType(ABC):
 
     def encode_all(self, values: list[Any]) -> list[Wire]:
         """May return `values` itself."""
-        return list(map(self.encode, values))
+        return [self.encode(value) for value in values]
 
     def tweak(self, wire: Wire, draw: Draw) -> Wire:
         """A value near this one."""

@@ -19,7 +19,7 @@ from pytest_leanproof.differential.types.base import (
 )
 from pytest_leanproof.differential.types.scalars import is_own_wire
 
-_SETTLED = (list, tuple, set, frozenset)
+_SETTLED = (list, tuple, set, frozenset, type({}.items()))
 
 
 class ListType(PyType):
@@ -57,7 +57,9 @@ class ListType(PyType):
         return value
 
     def decode(self, wire: Wire) -> Any:
-        return self.build(iter(wire) if self._flat else map(self.item.decode, wire))
+        decode = self.item.decode
+        values = wire[:] if self._flat else [decode(item) for item in wire]
+        return values if self.build is list else self.build(values)
 
     def show(self, wire: Wire) -> str:
         if len(wire) > 12 and wire.count(wire[0]) == len(wire) and not self.item.is_mutable():
@@ -127,7 +129,7 @@ class ListType(PyType):
         return wire if self._flat else list(map(self.item.canonical, wire))
 
     def magnitude(self, wire: Wire) -> int:
-        return max([len(wire), *map(self.item.magnitude, wire)])
+        return max(len(wire), *map(self.item.magnitude, wire)) if wire else 0
 
     def measure(self, wire: Wire) -> int:
         return len(wire)
@@ -235,6 +237,13 @@ class Product(PyType):
     def parts(self, wire: Wire) -> Sequence[tuple[PyType, Wire]]:
         return list(zip(self.items, self.split(wire), strict=True))
 
+    def magnitude(self, wire: Wire) -> int:
+        return max([len(self.items), *self._magnitudes(wire)])
+
+    def _magnitudes(self, wire: Wire) -> list[int]:
+        items = self.items
+        return [items[at].magnitude(part) for at, part in enumerate(self.split(wire))]
+
     def simplest(self) -> Wire:
         return self.assemble(None, [item.simplest() for item in self.items])
 
@@ -287,10 +296,13 @@ class TupleType(Product):
     def encode(self, value: Any) -> Wire:
         if not isinstance(value, tuple) or len(value) != len(self.items):
             raise Mismatch(value, f"a {self.python()}")
-        parts = [item.encode(part) for item, part in zip(self.items, value, strict=True)]
-        return self.assemble(None, parts)
+        items = self.items
+        return self.assemble(None, [items[at].encode(part) for at, part in enumerate(value)])
 
     def decode(self, wire: Wire) -> Any:
+        items = self.items
+        if len(items) == 2:
+            return items[0].decode(wire[0]), items[1].decode(wire[1])
         return tuple([item.decode(part) for item, part in self.parts(wire)])
 
     def show(self, wire: Wire) -> str:

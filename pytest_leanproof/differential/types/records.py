@@ -2,13 +2,16 @@
 
 import dataclasses
 import enum
-from collections.abc import Iterator, Sequence
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pytest_leanproof.checker.names import identifier
 from pytest_leanproof.differential.draw import Draw
 from pytest_leanproof.differential.types.base import Mismatch, OutsideDomain, PyType, Shape, Wire
 from pytest_leanproof.differential.types.containers import Product
+from pytest_leanproof.differential.types.scalars import is_own_wire
 
 # Each constructor's name, with the names and types of its fields.
 Constructors = Sequence[tuple[str, Sequence[tuple[str, PyType]]]]
@@ -37,10 +40,11 @@ class Declared(PyType):
 
 
 class EnumType(Declared):
-    live = ("cls",)
+    live = ("cls", "_members")
 
     def __init__(self, cls: type[enum.Enum]) -> None:
         self.cls, self.name = cls, cls.__name__
+        self._members = list(cls)
         self.names = [member.name for member in cls]
 
     def constructors(self) -> Constructors:
@@ -55,7 +59,7 @@ class EnumType(Declared):
         return [self.names.index(value._name_)]
 
     def decode(self, wire: Wire) -> Any:
-        return self.cls[self.names[wire[0]]]
+        return self._members[wire[0]]
 
     def show(self, wire: Wire) -> str:
         return f"{self.name}.{self.names[wire[0]]}"
@@ -79,7 +83,7 @@ class EnumType(Declared):
 class RecordType(Declared, Product):
     """A dataclass or NamedTuple. `fields` is set once it exists, since it may hold itself."""
 
-    live = ("cls",)
+    live = ("cls", "_encoders", "_decoders", "_make")
 
     def __init__(self, cls: type, name: str) -> None:
         self.cls, self.name = cls, name
@@ -97,14 +101,17 @@ class RecordType(Declared, Product):
         return self.fields
 
     def split(self, wire: Wire) -> list[Wire]:
-        return list(wire[1:])
+        parts: list[Wire] = wire[1:]
+        return parts
 
     def assemble(self, wire: Wire, parts: list[Wire]) -> Wire:
         return [0, *parts]
 
     def generate(self, draw: Draw) -> Wire:
         draw.depth += 1
-        wire = super().generate(draw)
+        wire = [0]
+        for item in self.items:
+            wire.append(item.generate(draw))
         draw.depth -= 1
         return wire
 
@@ -113,21 +120,45 @@ class RecordType(Declared, Product):
         if type(value) is not self.cls:
             raise Mismatch(value, f"a {self.name}")
         wire = [0]
-        for name, item in zip(self.fields, self.items, strict=True):
-            wire.append(item.encode(getattr(value, name)))
+        for name, encode in self._encoders:
+            wire.append(encode(getattr(value, name)))
         return wire
+
+    @functools.cached_property
+    def _encoders(self) -> list[tuple[str, Callable[[Any], Wire]]]:
+        return [(name, item.encode) for name, item in zip(self.fields, self.items, strict=True)]
+
+    @functools.cached_property
+    def _decoders(self) -> list[tuple[int, Callable[[Wire], Any]]]:
+        return [
+            (at, item.decode)
+            for at, item in enumerate(self.items)
+            if not is_own_wire(item) and self.fields[at] not in self.computed
+        ]
+
+    @functools.cached_property
+    def _make(self) -> Callable[..., Any]:
+        """Takes a value for each field. By position is twice as fast, where it means the same."""
+        cls, given = (
+            self.cls,
+            [pair for pair in enumerate(self.fields) if pair[1] not in self.computed],
+        )
+        taken = inspect.signature(cls, follow_wrapped=False).parameters.values()
+        by_position = [each.name for each in taken if each.kind is each.POSITIONAL_OR_KEYWORD]
+        if by_position == self.fields and not self.computed:
+            return cls
+        return lambda *values: cls(**{name: values[at] for at, name in given})
 
     def _given(self, wire: Wire) -> list[tuple[str, PyType, Wire]]:
         triples = list(zip(self.fields, self.items, wire[1:], strict=True))
         return [t for t in triples if t[0] not in self.computed] if self.computed else triples
 
     def decode(self, wire: Wire) -> Any:
-        values = {}
-        for at, name in enumerate(self.fields, 1):
-            if name not in self.computed:
-                values[name] = self.items[at - 1].decode(wire[at])
+        values = wire[1:]
+        for at, decode in self._decoders:
+            values[at] = decode(values[at])
         try:
-            return self.cls(**values)
+            return self._make(*values)
         except Exception as error:
             raise OutsideDomain(f"{self.name} raised {error!r}") from error
 

@@ -21,6 +21,8 @@ from pytest_leanproof.differential.types.base import (
 )
 
 _NAN_BITS = 0x7FF8_0000_0000_0000
+# So few values are encoded sooner one by one than all at once.
+_FEW = 4
 
 
 class _Scalar(PyType):
@@ -42,6 +44,9 @@ class _Scalar(PyType):
     def show(self, wire: Wire) -> str:
         return repr(self.decode(wire))
 
+    def magnitude(self, wire: Wire) -> int:
+        return 0
+
 
 def is_own_wire(kind: PyType) -> bool:
     """Whether its values cross as they are, and need no decoding."""
@@ -61,7 +66,7 @@ class IntType(_Scalar):
         return value
 
     def encode_all(self, values: list[Any]) -> list[Wire]:
-        plain = type(self) is IntType and {int}.issuperset(map(type, values))
+        plain = len(values) > _FEW and type(self) is IntType and {int}.issuperset(map(type, values))
         if plain and max(map(int.bit_length, values), default=0) <= MAX_INT_BITS:
             return values
         return super().encode_all(values)
@@ -91,8 +96,7 @@ class IntType(_Scalar):
     def upto(self, bound: int) -> Iterator[Wire]:
         return iter(range(-bound, bound + 1))
 
-    def magnitude(self, wire: int) -> int:
-        return abs(wire)
+    magnitude = staticmethod(abs)
 
     def measure(self, wire: Wire) -> int:
         return int(wire)
@@ -201,16 +205,18 @@ class StrType(_Scalar):
     python_name, lean_name = "str", "String"
 
     def encode(self, value: Any) -> Wire:
+        if type(value) is str and len(value) <= MAX_ITEMS and value.isascii():
+            return value
         if not isinstance(value, str):
             raise Mismatch(value, "a str")
         if len(value) > MAX_ITEMS:
             raise TooLarge
-        if not value.isascii() and not is_text(value):
+        if not is_text(value):
             raise Mismatch(value, "text that a model can hold: it has a lone surrogate")
         return str.__str__(value)
 
     def encode_all(self, values: list[Any]) -> list[Wire]:
-        plain = type(self) is StrType and {str}.issuperset(map(type, values))
+        plain = len(values) > _FEW and type(self) is StrType and {str}.issuperset(map(type, values))
         if plain and sum(map(len, values)) <= MAX_ITEMS and is_text("".join(values)):
             return values
         return super().encode_all(values)
@@ -246,8 +252,7 @@ class StrType(_Scalar):
             for at, char in enumerate(wire):
                 yield from (wire[:at] + other + wire[at + 1 :] for other in plainer_than(char)[:2])
 
-    def magnitude(self, wire: Wire) -> int:
-        return len(wire)
+    magnitude = staticmethod(len)
 
     def measure(self, wire: Wire) -> int:
         return len(wire)
@@ -297,8 +302,7 @@ class BytesType(_Scalar):
         for length in range(bound + 1):
             yield from map(list, itertools.product(range(256), repeat=length))
 
-    def magnitude(self, wire: Wire) -> int:
-        return len(wire)
+    magnitude = staticmethod(len)
 
     def measure(self, wire: Wire) -> int:
         return len(wire)

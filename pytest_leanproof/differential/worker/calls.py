@@ -7,11 +7,10 @@ from typing import Any
 
 from pytest_leanproof.differential.messages import RAISED, RETURNED, Abnormal
 from pytest_leanproof.differential.outcomes import exception_name, is_too_big
-from pytest_leanproof.differential.signature import Arguments, Signature
+from pytest_leanproof.differential.signature import Signature
 from pytest_leanproof.differential.types import Mismatch, OutsideDomain, PyType, TooLarge, Wire
 from pytest_leanproof.differential.types.narrowed import Converted
 from pytest_leanproof.differential.types.records import RecordType
-from pytest_leanproof.differential.types.scalars import is_own_wire
 from pytest_leanproof.differential.types.unions import SumType
 from pytest_leanproof.differential.worker.limits import Meter, OverBudget
 from pytest_leanproof.differential.worker.sandbox import Blocked, Sandbox
@@ -68,12 +67,6 @@ class Caller:
         self._mutable = [
             at for at, each in enumerate(parameters) if each.type.is_mutable() and not is_claim
         ]
-        self._plain = not any(
-            each.default or each.variadic or each.keyword_only for each in parameters
-        )
-        self._as_they_are = type(signature.arguments) is Arguments and all(
-            map(is_own_wire, signature.arguments.items)
-        )
         within = signature.arguments.walk()
         self.rebuilds = any(map(_may_normalise, within))
 
@@ -108,9 +101,9 @@ class Caller:
 
     def outcome(self, case: Wire) -> Wire:
         signature = self.signature
-        values = case if self._as_they_are else signature.arguments.decode(case)
+        values, is_plain = signature.arguments.decode(case), signature.arguments.are_positional
         try:
-            result = self.function(*values) if self._plain else self.invoke(case, values)
+            result = self.function(*values) if is_plain else self.invoke(case, values)
             outcome: Wire = [RETURNED, signature.returns.encode(result)]
         except (Mismatch, TooLarge, OutsideDomain, MemoryError, RecursionError):
             raise

@@ -1,12 +1,11 @@
 """Everything that pytest can ask of the worker about one function."""
 
-import cProfile
 import dataclasses
 import inspect
 import tempfile
 import warnings
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
@@ -31,6 +30,7 @@ from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.bounds import cases_within
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.constants import constants_of
+from pytest_leanproof.differential.worker.entering import Entries
 from pytest_leanproof.differential.worker.judging import Judge, about_calls
 from pytest_leanproof.differential.worker.limits import Meter
 from pytest_leanproof.differential.worker.observer import Observer, is_own, is_standard
@@ -63,16 +63,6 @@ class Setting:
     recorder: Recorder
 
 
-@contextmanager
-def _entering(codes: set[CodeType]) -> Iterator[None]:
-    """Adds the code that runs within the block. The profiler is the cheapest way to see it."""
-    with cProfile.Profile(subcalls=False, builtins=False) as profile:
-        yield
-    entries: list[Any] = profile.getstats()
-    found = (each.code for each in entries if isinstance(each.code, CodeType))
-    codes.update(code for code in found if code.co_flags & inspect.CO_OPTIMIZED)  # only functions
-
-
 def _is_written(code: CodeType) -> bool:
     """Python makes functions of annotations and type parameters, on the line of their `def`."""
     name = code.co_name
@@ -82,16 +72,18 @@ def _is_written(code: CodeType) -> bool:
 class Session:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+        self._entries = Entries()
         self._entered: set[CodeType] = set()
 
     def open(self, request: Request) -> Description:
         setting = self.setting
         warnings.simplefilter("ignore")  # pytest's filters could turn them into exceptions
         at_import: set[CodeType] = set()
-        with _entering(at_import):
+        with self._entries.noted_in(at_import):
             self.target: Target = load_target(
                 request, setting.project, setting.config, setting.recorder, setting.scratch
             )
+        self._entries.forget()
         claims = self.target.claims
         given = [
             each for claim in claims.values() if not claim.info.arguments for each in claim.examples
@@ -154,7 +146,7 @@ class Session:
             cases = [self._rebuilt(at, case, batch) for at, case in enumerate(cases)]
         hints = self._explore(cases, batch, measured) if guided else {}
         entered: set[CodeType] = set()
-        with _entering(entered):
+        with self._entries.noted_in(entered):
             for at, case in enumerate(cases):
                 hint = hints.get(at, _SKIPPED) if guided else None
                 if type(hint) is Abnormal and hint.kind in ("costly", "slow", "skipped", "effect"):
