@@ -21,6 +21,8 @@ _CASE_MEGABYTES = 1024
 _OWN = {"spec": "Spec", "model": "Model", "proofs": "Proofs"}
 
 Module = tuple[str, ...]
+# What Lean says that a text imports, by the text's digest.
+Headers = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Checker:
         self._process: CheckerProcess | None = None
         self._closed = False
         self._reload: dict[str, Any] | None = None
+        # The process is loading the model, and nobody has waited for that yet.
+        self._is_loading = False
         # The last files, the process that holds them, and what it said of them.
         self._held: tuple[str, CheckerProcess, Any] | None = None
 
@@ -70,7 +74,7 @@ class Checker:
         self._discard()
 
     def _discard(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self._is_loading = self._process, None, False
         if process:
             process.close()
 
@@ -92,6 +96,7 @@ class Checker:
         self, request: dict[str, Any], limits: Limits, *, again: bool = True
     ) -> tuple[list[bytes], Stopped | None]:
         """The lines of the reply, and what cut it short. Only a second kill blames the request."""
+        self._finish_loading()
         process = self.start() if request["op"] == "load" else self._resume()
         lines: list[bytes] = []
         try:
@@ -132,9 +137,10 @@ class Checker:
         imported: dict[Path, str | None] = {}
         begun = {(*folder.parts, name) for name in _OWN.values()}
         numbers = {}
+        headers = self._known_headers(folder)
         for role, name in _OWN.items():
             if (text := getattr(texts, role)) is not None:
-                self._add_imports(folder, text, sources, begun, imported)
+                self._add_imports(folder, text, headers, sources, begun, imported)
                 places = [(line, column) for file, line, column in probes if file == role]
                 sources.append(_Source((*folder.parts, name), folder.file(role), text, [], places))
             numbers[role] = max(len(sources) - 1, 0)
@@ -153,28 +159,40 @@ class Checker:
         if held and held[:2] == (key, self._process):
             reply = held[2]
         elif self._cache and (reply := self._cache.get(entry, key)):
-            self._load_model(model)
+            self._begin_loading(model)
         else:
             reply, is_new = self._elaborate(request(len(sources)), sources, limits, overruns), True
         with self._reading(reply):
             loaded = _loaded(reply, sources, overruns, imported)
         if self._cache and is_new and texts.proofs is not None and not loaded.notes:
             self._cache.put(entry, key, {}, reply)
+            used = {each: headers[each] for each in (digest(each.text) for each in sources)}
+            self._cache.put(*self._headers_entry(folder), {}, used)
         self._reload = model
-        if not overruns:
-            self._held = key, self.start(), reply
+        if self._process and not overruns:
+            self._held = key, self._process, reply
         return loaded
+
+    def _headers_entry(self, folder: Folder) -> tuple[str, str]:
+        return f"imports of {folder.name}", f"{self._identity} {self.limits}"
+
+    def _known_headers(self, folder: Folder) -> Headers:
+        """With these, unchanged files are found in the cache before Lean has started up."""
+        return (self._cache and self._cache.get(*self._headers_entry(folder))) or {}
 
     def _add_imports(
         self,
         folder: Folder,
         text: str,
+        headers: Headers,
         sources: list[_Source],
         begun: set[Module],
         imported: dict[Path, str | None],
     ) -> None:
         """What cannot be added here, the guard refuses at its `import` line."""
-        reply = self.ask({"op": "imports", "text": text})
+        if (key := digest(text)) not in headers:
+            headers[key] = self.ask({"op": "imports", "text": text})
+        reply = headers[key]
         with self._reading(reply):
             modules = [tuple(each) for each in reply if each and all(map(str.isidentifier, each))]
         for module in modules:
@@ -183,7 +201,7 @@ class Checker:
                 path = folder.proofs.joinpath(*module).with_suffix(".lean")
                 imported[path] = shared = read_text(path)
                 if shared is not None:
-                    self._add_imports(folder, shared, sources, begun, imported)
+                    self._add_imports(folder, shared, headers, sources, begun, imported)
                     sources.append(_Source(module, folder.shown(path), shared))
 
     def _elaborate(
@@ -213,6 +231,23 @@ class Checker:
         if self._process is None and self._reload:
             self._load_model(self._reload)
         return self.start()
+
+    def _begin_loading(self, model: dict[str, Any]) -> None:
+        """The search can start meanwhile. If this fails, `_resume` tries again and says why."""
+        self._finish_loading()
+        try:
+            self.start().send(model)
+            self._is_loading = True
+        except (Stopped, Garbled):
+            self._discard()
+
+    def _finish_loading(self) -> None:
+        if self._is_loading:
+            self._is_loading = False
+            try:
+                list(self.start().replies(self.limits))
+            except (Stopped, Garbled):
+                self._discard()
 
     def _load_model(self, request: dict[str, Any]) -> None:
         if stop := self._exchange(request, self.limits)[1]:

@@ -86,5 +86,9 @@ class Costs:
                     return False
         return self.arguments.affords(case, draw)
 
+    def doubt(self) -> None:
+        """Inputs were noted as finished before the model had answered."""
+        self._finished.clear()
+
     def forget(self) -> None:
         self._wasted.clear()

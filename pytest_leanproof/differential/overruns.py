@@ -1,5 +1,6 @@
 """What to make of a call that ran past its budget: a large input, a busy function, or a hang."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pytest_leanproof.differential.messages import OUT_OF_FUEL, Abnormal, Budget
@@ -64,7 +65,7 @@ class Overruns:
         if trial.model and (not seen.outcome.detail or magnitude <= _MODEST):
             [answer] = trial.model([case])
             if _is_plain(answer):
-                trial.suspect(("hang", ""), seen._replace(modelled=answer))
+                trial.suspect(("hang", ""), replace(seen, modelled=answer))
         return False
 
 

@@ -36,8 +36,19 @@ class Search:
         self._attempts: Counter[int] = Counter()
         self._successes: Counter[int] = Counter()
         self._swept: set[object] = set()
+        self._idle_rounds = 0
 
     def run(self, first: Sequence[Wire]) -> None:
+        trial = self.trial
+        with trial.model_trailing():
+            self._open(first)
+            self._go_on()
+        self._go_on()  # makes up for inputs that the model could not finish
+        trial.exhausted = self._idle_rounds >= 2
+        if trial.costly and not trial.is_stopped:
+            self._pass_dear_constants()
+
+    def _open(self, first: Sequence[Wire]) -> None:
         trial = self.trial
         self._try(list(first), measured=True, required=True)
         self._try(every_value(self.kind, min(trial.wanted, _LARGEST_WHOLE)) or [], measured=True)
@@ -48,9 +59,10 @@ class Search:
             ],
             measured=True,
         )
-        rounds = idle = 0
-        stale_mutants = False
-        while not trial.is_over and idle < 2:
+
+    def _go_on(self) -> None:
+        trial, rounds, stale_mutants = self.trial, 0, False
+        while not trial.is_over and self._idle_rounds < 2:
             before, share = trial.tried, max(min(trial.remaining, 20 * _BATCH) // 5, 1)
             self._solve(share)
             self._try(self._sweep(share), measured=True)
@@ -61,10 +73,7 @@ class Search:
                 self.draw.counts_up = True
             rounds += 1
             # A thousand draws that bring next to nothing new: there is little else to try.
-            idle = idle + 1 if trial.tried - before < 3 else 0
-        trial.exhausted = idle >= 2
-        if trial.costly and not trial.is_stopped:
-            self._pass_dear_constants()
+            self._idle_rounds = self._idle_rounds + 1 if trial.tried - before < 3 else 0
 
     def _pass_dear_constants(self) -> None:
         """A threshold in the code is worth crossing, also where that takes more than the budget."""
@@ -161,7 +170,9 @@ class Search:
                             (
                                 number,
                                 steps,
-                                steps.send([each and each.distances.get(number) for each in own]),
+                                steps.send(
+                                    [each.distances.get(number) if each else None for each in own]
+                                ),
                             )
                         )
                     except StopIteration as end:

@@ -4,11 +4,13 @@ import marshal
 import time
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from pytest_leanproof.checker.client import NoAnswer
+from pytest_leanproof.differential.backlog import Backlog, Model
 from pytest_leanproof.differential.client import RealCode
 from pytest_leanproof.differential.costs import Costs
 from pytest_leanproof.differential.draw import Draw
@@ -29,7 +31,6 @@ from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.containers import SetType
 from pytest_leanproof.errors import LeanProofError
 
-Model = Callable[[Sequence[Wire]], list[Wire]]
 # A kind of finding, and the claim that it is about, if any.
 Kind = tuple[str, str]
 
@@ -48,8 +49,9 @@ def key_of(case: Wire) -> bytes:
     return marshal.dumps(case, 2)
 
 
-class Observation(NamedTuple):
-    """`outcome` is the real code's. `modelled` is None if the model was not asked."""
+@dataclass(slots=True)
+class Observation:
+    """`outcome` is the real code's. `modelled` is None if the model was not asked, or not yet."""
 
     case: Wire
     outcome: Wire
@@ -96,6 +98,8 @@ class Trial:
         self._deadline = time.monotonic() + allowance.seconds
         self._overruns = Overruns(weakref.proxy(self))  # no cycle, so it is all freed at once
         self._model_restarts = 0
+        # Its labels are an input's key, its observation, and whether it is required.
+        self._backlog: Backlog[tuple[bytes, Observation, bool]] | None = None
         self._unordered = any(isinstance(kind, SetType) for kind in signature.result().walk())
 
     @property
@@ -113,10 +117,48 @@ class Trial:
         """A finding that fails the function has ended the search."""
         return any((kind, "") in self.suspects for kind in _FINAL)
 
+    @contextmanager
+    def model_trailing(self) -> Iterator[None]:
+        """In the block, an input counts as compared before the model has answered."""
+        if (model := self.model) is None:
+            yield
+            return
+        self._backlog = Backlog(model, self._deadline)
+        with closing(self._backlog) as backlog:
+            self.model = backlog.ask_now
+            try:
+                yield
+                self._catch_up()
+            finally:
+                self.model, self._backlog = model, None
+
+    def _catch_up(self) -> None:
+        """Once the model has failed to keep up, each batch waits for it again."""
+        if (backlog := self._backlog) is None:
+            return
+        answered = backlog.answers()
+        if backlog.has_stalled:
+            self._backlog = None
+            self.costs.doubt()
+        again: dict[bool, list[Wire]] = {True: [], False: []}
+        for (key, seen, required), answer in answered:
+            seen.modelled = _survived(answer)
+            if _is_skipped(seen):
+                self._uncount(key)
+                self._seen.discard(hash(key))
+                self.tried -= 1
+                again[required].append(seen.case)
+            else:
+                self._compare(key, seen)
+        for required, cases in again.items():
+            self.execute(cases, required=required)
+
     def execute(
         self, cases: list[Wire], *, measured: bool = False, required: bool = False
     ) -> list[Observation | None]:
         """Tries the cases that are new and affordable. `required` ones go past the allowance."""
+        if self._backlog and self._backlog.is_due:
+            self._catch_up()
         keys = list(map(key_of, cases))
         pending = {
             key: case for key, case in zip(keys, cases, strict=True) if hash(key) not in self._seen
@@ -129,7 +171,9 @@ class Trial:
             ]
             batch = admitted if required else admitted[: self.remaining]
             pending = dict(admitted[len(batch) :])
-            observed = self.observe([case for _, case in batch], guided=True, measured=measured)
+            observed = self.observe(
+                [case for _, case in batch], guided=True, measured=measured, asks=not self._backlog
+            )
             finished = []
             for (key, case), seen in zip(batch, observed, strict=True):
                 if _is_skipped(seen):
@@ -142,7 +186,7 @@ class Trial:
                 self._seen.add(hash(key))
                 self.tried += 1
                 results[key] = seen
-                if self._record(key, seen):
+                if self._record(key, seen, required):
                     finished.append(case)
             self.costs.note_finished(finished)
         return [results.get(key) or self.known.get(key) for key in keys]
@@ -176,8 +220,9 @@ class Trial:
         guided: bool = False,
         measured: bool = False,
         budget: Budget | None = None,
+        asks: bool = True,
     ) -> list[Observation]:
-        """Runs the cases and records nothing, except that the code is unsteady."""
+        """Runs the code and `asks` the model. Records nothing, except that the code is unsteady."""
         batch = (
             self.code.run(cases, budget or self.budget, guided=guided, measured=measured)
             if cases
@@ -193,12 +238,10 @@ class Trial:
         if guided and not budget:
             self.costs.note_steps(cases, batch.steps)
         modelled: list[Wire] = [None] * len(cases)
-        if self.model:
+        if self.model and asks:
             asked = [at for at, each in enumerate(batch.outcomes) if _is_comparable(each)]
             for at, answer in zip(asked, self.model([cases[at] for at in asked]), strict=True):
-                if type(answer) is NoAnswer and answer.kind == "crashed":
-                    raise LeanProofError(f"Lean crashed while it ran the model: {answer.reason}")
-                modelled[at] = answer
+                modelled[at] = _survived(answer)
         errors: dict[int, dict[str, str]] = defaultdict(dict)
         for (name, at), error in batch.claim_errors.items():
             errors[at][name] = error
@@ -248,38 +291,52 @@ class Trial:
         if len(self.suspects[kind]) < _MOST_SUSPECTS:
             self.suspects[kind].append(seen)
 
-    def _record(self, key: bytes, seen: Observation) -> bool:
-        """True if the case counts as compared."""
+    def _suspect_faults(self, seen: Observation) -> None:
         if seen.outcome != seen.modelled or not _CLAIM_FINDINGS.keys().isdisjoint(
             seen.claims.values()
         ):
             for kind in self.kinds(seen):
                 self.suspect(kind, seen)
-        if type(seen.outcome) is Abnormal:
-            self.changed_arguments.update(
-                seen.outcome.names if seen.outcome.kind == "changed" else ()
-            )
-            if seen.outcome.kind in ("costly", "slow"):
-                self.costly += 1
-                self._overruns.note(seen, seen.outcome)
-            if seen.outcome.kind == "outside":  # its path is only a refusal, which needs no model
-                self.hits |= seen.path
-            if not _is_comparable(seen.outcome):
+
+    def _record(self, key: bytes, seen: Observation, required: bool) -> bool:
+        """True if the case counts as compared."""
+        if type(outcome := seen.outcome) is Abnormal:
+            self.changed_arguments.update(outcome.names if outcome.kind == "changed" else ())
+            if not _is_comparable(outcome):
+                self._suspect_faults(seen)
+                if outcome.kind in ("costly", "slow"):
+                    self.costly += 1
+                    self._overruns.note(seen, outcome)
+                if outcome.kind == "outside":  # its path is only a refusal, which needs no model
+                    self.hits |= seen.path
                 return False
+        self.compared += 1
+        if len(self.known) < _MOST_REMEMBERED:
+            self.known[key] = seen
+        if self._backlog:
+            self._backlog.add(seen.case, (key, seen, required))
+            return True
+        return self._compare(key, seen)
+
+    def _compare(self, key: bytes, seen: Observation) -> bool:
+        """False if the model ran out of time or memory."""
+        self._suspect_faults(seen)
         if type(seen.modelled) is NoAnswer and seen.modelled.kind == "exhausted":
+            self._uncount(key)
             self.costly += 1
             self._model_restarts += 1
             self.costs.note_costly(seen.case, 300)
             if self.arguments.magnitude(seen.case) <= SMALL:
                 self.suspect(("stuck", ""), seen)
             return False
-        self.compared += 1
         self.hits |= seen.path
         for name, code in seen.claims.items():
             self.met[name] += code != UNMET
-        if len(self.known) < _MOST_REMEMBERED:
-            self.known[key] = seen
         return True
+
+    def _uncount(self, key: bytes) -> None:
+        self.compared -= 1
+        self.known.pop(key, None)
 
     def try_patiently(self, case: Wire) -> Observation:
         """Gives one input a far larger budget. It is not counted among the cases."""
@@ -289,6 +346,12 @@ class Trial:
         for kind in self.kinds(seen):
             self.suspect(kind, seen)
         return seen
+
+
+def _survived(answer: Wire) -> Wire:
+    if type(answer) is NoAnswer and answer.kind == "crashed":
+        raise LeanProofError(f"Lean crashed while it ran the model: {answer.reason}")
+    return answer
 
 
 def _is_skipped(seen: Observation) -> bool:

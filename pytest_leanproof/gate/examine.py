@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pytest_leanproof.checker.client import NoAnswer
+from pytest_leanproof.differential.backlog import Model
 from pytest_leanproof.differential.client import RealCode
 from pytest_leanproof.differential.draw import Constants, Draw
 from pytest_leanproof.differential.findings import Finding, Fresh, settle
@@ -18,7 +19,7 @@ from pytest_leanproof.differential.search import Search
 from pytest_leanproof.differential.shapes import conforms, modelled_signature
 from pytest_leanproof.differential.shrink import size
 from pytest_leanproof.differential.signature import Signature
-from pytest_leanproof.differential.trial import Allowance, Model, Trial
+from pytest_leanproof.differential.trial import Allowance, Trial
 from pytest_leanproof.differential.tuning import tuned_interpreter
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.types.scalars import BoolType

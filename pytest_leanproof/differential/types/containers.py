@@ -19,7 +19,7 @@ from pytest_leanproof.differential.types.base import (
 )
 from pytest_leanproof.differential.types.scalars import is_own_wire
 
-_SETTLED = (list, tuple, set, frozenset, type({}.items()))
+_SETTLED = (list, tuple, set, frozenset, type({0: 0}.items()))
 
 
 class ListType(PyType):

@@ -96,7 +96,7 @@ class IntType(_Scalar):
     def upto(self, bound: int) -> Iterator[Wire]:
         return iter(range(-bound, bound + 1))
 
-    magnitude = staticmethod(abs)
+    magnitude = staticmethod(abs)  # type: ignore[assignment]  # as a builtin, it maps faster
 
     def measure(self, wire: Wire) -> int:
         return int(wire)
@@ -252,7 +252,7 @@ class StrType(_Scalar):
             for at, char in enumerate(wire):
                 yield from (wire[:at] + other + wire[at + 1 :] for other in plainer_than(char)[:2])
 
-    magnitude = staticmethod(len)
+    magnitude = staticmethod(len)  # type: ignore[assignment]  # as for an int
 
     def measure(self, wire: Wire) -> int:
         return len(wire)
@@ -302,7 +302,7 @@ class BytesType(_Scalar):
         for length in range(bound + 1):
             yield from map(list, itertools.product(range(256), repeat=length))
 
-    magnitude = staticmethod(len)
+    magnitude = staticmethod(len)  # type: ignore[assignment]  # as for an int
 
     def measure(self, wire: Wire) -> int:
         return len(wire)

@@ -32,7 +32,8 @@ class Entries:
     @contextmanager
     def noted_in(self, codes: set[CodeType]) -> Iterator[None]:
         """Adds the functions that run in the block. It may leave out those that it gave before."""
-        self._entered = entered = set()
+        entered: set[CodeType] = set()
+        self._entered = entered
         try:
             if sys.version_info >= (3, 12):
                 yield
