@@ -14,8 +14,9 @@ from processes import LEANPROOF, PYTEST, timed
 
 from pytest_leanproof.checker.install import lake_environment
 from pytest_leanproof.checker.names import dotted
-from pytest_leanproof.checker.toolchain import lean_package, require_toolchain
+from pytest_leanproof.checker.toolchain import require_toolchain
 from pytest_leanproof.store.files import cache_root
+from pytest_leanproof.store.package import lean_package
 
 HERE = Path(__file__).parent
 IGNORED = shutil.ignore_patterns("__pycache__", ".*")

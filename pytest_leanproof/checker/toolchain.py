@@ -11,7 +11,7 @@ from pytest_leanproof.errors import LeanProofError
 from pytest_leanproof.source.text import digest
 from pytest_leanproof.store.dependencies import state_of
 from pytest_leanproof.store.files import cache_root, read_text, write_text
-from pytest_leanproof.store.package import lean_package as lean_package
+from pytest_leanproof.store.package import lean_package
 from pytest_leanproof.store.space import hold
 from pytest_leanproof.store.stamps import file_digest
 

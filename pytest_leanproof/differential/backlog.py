@@ -1,5 +1,6 @@
 """Lets the model trail behind the search, so that Lean and Python work at the same time."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,8 +19,9 @@ _MOST_OWED = 20_000
 class Backlog(Generic[T]):
     """Asks on a thread of its own. After the model fails on an input, all later are skipped."""
 
-    def __init__(self, model: Model, deadline: float) -> None:
-        self._model, self._deadline = model, deadline
+    def __init__(self, model: Model, seconds: float) -> None:
+        """The `seconds` count from the first answer, before which Lean may still be loading."""
+        self._model, self._seconds, self._deadline = model, seconds, math.inf
         self._thread = ThreadPoolExecutor(1, "leanproof-model")
         self._labels: list[T] = []
         self._unsent: list[Wire] = []
@@ -63,6 +65,7 @@ class Backlog(Generic[T]):
         try:
             answers = self._model(cases)
             last = answers[-1]
+            self._deadline = min(self._deadline, time.monotonic() + self._seconds)
             return answers
         finally:
             self.has_stalled = type(last) is NoAnswer and last.kind != "panic"

@@ -123,7 +123,7 @@ class Trial:
         if (model := self.model) is None:
             yield
             return
-        self._backlog = Backlog(model, self._deadline)
+        self._backlog = Backlog(model, self._deadline - time.monotonic())
         with closing(self._backlog) as backlog:
             self.model = backlog.ask_now
             try:

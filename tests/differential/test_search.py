@@ -168,3 +168,25 @@ def test_strength_tells_a_tight_link_from_a_strong_claim(shop):
     assert "+    return max(lo, x if x <= hi else hi)" in not_caught
     assert "+    return lo" in unobjected
     assert "catches 6 (86%)" in run.out
+
+
+@pytest.mark.slow
+def test_inputs_behind_one_that_stops_the_model_are_still_compared(project):
+    project.module(
+        "m.py",
+        """
+        @proves("holds", examples=[10**6, 7919 * 104729])
+        def f(x: int) -> int:
+            return 0 if x % 104729 == 0 == x % 7919 else x
+        """,
+    )
+    project.modelled(
+        "m.f",
+        "Int → Py.Result Int",
+        "fun x => .ok (if x = 1000 * 1000 then deep (x.toNat ^ 2) else x)",
+        helpers="def deep : Nat → Int | 0 => 0 | n + 1 => deep n * 2",
+    )
+    run = project.pytest(cases=20)
+    assert "drift" in run.only["problems"]
+    assert "829348951" in run.says()
+    assert run.only["cases"] == 20

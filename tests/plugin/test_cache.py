@@ -33,6 +33,14 @@ def test_an_unchanged_run_starts_no_process(shop, tmp_path):
     assert "STARTED" in shop.pytest("-s", "-pspy", "--leanproof-no-cache", **options).out
 
 
+@pytest.mark.slow
+def test_a_new_file_beside_a_conftest_ends_no_pass(shop):
+    shop.write("conftest.py", "")
+    shop.pytest("-v")
+    shop.write("notes.txt", "")
+    assert shop.pytest("-v").only["cached"]
+
+
 def test_settings_and_lean_files_are_in_the_key(shop):
     shop.pytest()
     assert not shop.pytest("--leanproof-seed=1").only["cached"]
@@ -91,9 +99,10 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(shop):
 @pytest.mark.slow
 def test_a_damaged_entry_is_rebuilt_silently(shop):
     shop.pytest()
-    verdict, proofs = results(shop)  # in either order
+    entries = results(shop)
+    assert len(entries) == 3  # the verdict, the proofs and their imports
     for damage in (lambda whole: whole[:-40], lambda _: b"\xff\xfe"):
-        for entry in (verdict, proofs):
+        for entry in entries:
             entry.write_bytes(damage(entry.read_bytes()))
         assert not shop.pytest().expect("verified").only["cached"]
 

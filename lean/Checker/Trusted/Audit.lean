@@ -14,22 +14,25 @@ def effectful : List Name := [``Void, ``Task]
 /-- For each constant: the axioms that it rests on, and what it reaches of `effectful`. -/
 abbrev Footings := Std.HashMap Name NameSet
 
+/-- `Environment.find?` still shows a theorem where the kernel has refused it and holds an axiom. -/
+def asChecked (env : Environment) (name : Name) : Option ConstantInfo := env.toKernelEnv.find? name
+
 /-- What a constant mentions. An inductive type stands for its whole block, so there is no cycle. -/
 def mentionsOf (env : Environment) : ConstantInfo → Array Name
   | .ctorInfo info => #[info.induct]
   | .recInfo info => info.all.toArray
   | .inductInfo info =>
-    let members := info.all.flatMap fun type => match env.find? type with
+    let members := info.all.flatMap fun type => match asChecked env type with
       | some (.inductInfo member) => type :: member.ctors
       | _ => []
-    let used := members.toArray.flatMap fun name => (env.find? name).elim #[] (·.type.getUsedConstants)
+    let used := members.toArray.flatMap fun name => (asChecked env name).elim #[] (·.type.getUsedConstants)
     used.filter (!members.contains ·)
   | info => info.type.getUsedConstants ++ (info.value? (allowOpaque := true)).elim #[] (·.getUsedConstants)
 
 /-- Walks the constants itself: `collectAxioms` can under-report across imports. -/
 partial def footing (env : Environment) (name : Name) : StateM Footings NameSet := do
   if let some known := (← get)[name]? then return known
-  let some info := env.find? name | return NameSet.empty.insert name
+  let some info := asChecked env name | return NameSet.empty.insert name
   let mut found : NameSet := if info.isAxiom || effectful.contains name then NameSet.empty.insert name else {}
   -- Only these may refer to themselves, and the kernel lets nothing safe use them.
   if info.isUnsafe || info.isPartial then return found
@@ -82,7 +85,7 @@ def auditConstant (env : Environment) (written : List String) (added : Array Con
 
 /-- Adds to `base`, with the kernel alone, each of the user's constants that it lacks. -/
 def replayOver (base env : Environment) : IO Environment :=
-  let isKnown (info : ConstantInfo) := (base.toKernelEnv.find? info.name).any fun known =>
+  let isKnown (info : ConstantInfo) := (asChecked base info.name).any fun known =>
     known.toConstantVal == info.toConstantVal && known.value? true == info.value? true
   base.replay <| env.constants.foldStage2 (s := {}) fun added name info =>
     if isKnown info then added else added.insert name info

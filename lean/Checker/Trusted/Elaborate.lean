@@ -67,7 +67,7 @@ def Library.load : IO Library := do
 
 def Library.footing (library : Library) (env : Environment) (name : Name) (users : Footings) :
     IO (NameSet × Footings) := do
-  let some info := env.find? name | return (NameSet.empty.insert name, users)
+  let some info := asChecked env name | return (NameSet.empty.insert name, users)
   let mut users := users
   let mut pending := #[info]
   let mut seen := NameSet.empty.insert name
@@ -79,7 +79,7 @@ def Library.footing (library : Library) (env : Environment) (name : Name) (users
         seen := seen.insert used
         if library.env.contains used then
           users := users.insert used (← library.footings.modifyGet (Checker.footing library.env used).run)
-        else if let some other := env.find? used then pending := pending.push other
+        else if let some other := asChecked env used then pending := pending.push other
   return (Checker.footing env name).run users
 
 def sorryKinds : List Name := [``Parser.Term.sorry, ``Parser.Tactic.tacticSorry,
@@ -142,6 +142,9 @@ def audit (stx : Syntax) (env : Environment) (explained : Bool) : FileM Unit := 
     if before.origins.contains name then added else added.push info
   let written := underscoredNames stx ++ before.written
   let mut footings := before.footings
+  -- After the kernel's error, Lean goes on with an axiom in place of the declaration.
+  for info in added do
+    if explained && info.isAxiom then footings := footings.insert info.name (NameSet.empty.insert ``sorryAx)
   let mut origins := before.origins
   let mut admitted := false
   for info in added do

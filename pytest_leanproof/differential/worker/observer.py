@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+import pluggy
 import pytest
 
 from pytest_leanproof.source.project import Project
@@ -19,6 +20,7 @@ from pytest_leanproof.store.dependencies import Dependency
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
 _OWN = str(Path(__file__).parents[2]) + os.sep
 _PYTEST = str(Path(pytest.__file__).parent.with_name("_pytest")) + os.sep
+_PLUGGY = str(Path(pluggy.__file__).parent) + os.sep
 _UNSTEADY = ("/dev/", "/proc/", "/sys/")
 _RAM_DISK = "/dev/shm/"
 
@@ -104,7 +106,7 @@ class Observer:
             if file.startswith("<frozen importlib") and dependency[0] != "content":
                 return
             frame = frame.f_back
-        if frame and not frame.f_code.co_filename.startswith((_OWN, _PYTEST)):
+        if frame and not frame.f_code.co_filename.startswith((_OWN, _PYTEST, _PLUGGY)):
             self._used.add(dependency)
 
     def news(self) -> list[Dependency]:

@@ -5,7 +5,6 @@ import difflib
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_leanproof.checker.toolchain import lean_package
 from pytest_leanproof.gate.decide import is_approved
 from pytest_leanproof.gate.evidence import ClaimEvidence, Evidence
 from pytest_leanproof.reprove.agent.checks import CLIMBING, standing_approval
@@ -17,6 +16,7 @@ from pytest_leanproof.source.fingerprint import Reach, source_of
 from pytest_leanproof.source.foreign import source_texts
 from pytest_leanproof.source.module import Function, Unit
 from pytest_leanproof.store.folder import Texts
+from pytest_leanproof.store.package import lean_package
 
 SOURCE = "source.py"
 _MOST_FOREIGN = 30
