@@ -188,17 +188,30 @@ class Rows:
         yield Line("The largest Lean process then", *sizes, "", "2 GB", ten.lean_bytes < 2 << 30)
 
     def commands(self):
+        """On the project, and on ten copies of it."""
         function = self._sample[0]
-        product = Product(self.options.project, self.scratch, self.options.cases)
-        for name in ("check", "strength"):
-            spent = product.command(name, function.name)
-            yield Line(f"`leanproof {name} {function.name}`", _seconds(spent.seconds), "")
-        folder = function.project.proofs.relative_to(function.project.root)
-        for name in ("Model.lean", "Proofs.lean"):
-            product.root.joinpath(folder, *function.name.split("."), name).unlink()
-        spent = product.gate("--reprove", function.node_id, check=False)
-        situation = f"`--reprove` of it with no model or proofs ({product.report[0]['status']})"
-        yield Line(situation, _seconds(spent.seconds), "")
+        small, large = (
+            Product(self.options.project, self.scratch, self.options.cases) for _ in range(2)
+        )
+        _multiply(large.root, {each.name.partition(".")[0] for each in self.product.functions})
+        for (command, one), (_, ten) in zip(
+            _commands(small, function), _commands(large, function), strict=True
+        ):
+            ratio = f"{ten.seconds / one.seconds:.1f}x the time"
+            yield Line(command, _seconds(ten.seconds), _seconds(one.seconds), ratio)
+        self.notes.append(f"NAME is `{function.name}`.")
+
+
+def _commands(product, function):
+    yield "`leanproof scan`", product.command("scan")
+    yield "`leanproof approve NAME`, with no results", product.command("approve", function.name)
+    for name in ("report", "check", "strength"):
+        yield f"`leanproof {name} NAME`", product.command(name, function.name)
+    folder = function.project.proofs.relative_to(function.project.root)
+    for name in ("Model.lean", "Proofs.lean"):
+        product.root.joinpath(folder, *function.name.split("."), name).unlink()
+    spent = product.gate("--reprove", function.node_id, check=False)
+    yield f"`--reprove` of it with no model or proofs ({product.report[0]['status']})", spent
 
 
 def _multiply(root, packages):
