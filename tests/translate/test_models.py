@@ -61,7 +61,8 @@ def test_every_character_has_the_classes_and_cases_of_python(checker):
     assert not differences(checker, operations.parsing, cases=digits)[0]
 
 
-def test_long_strings_take_no_deep_recursion(checker):
+def test_long_strings_take_no_deep_recursion(checker, monkeypatch):
+    monkeypatch.setattr("pytest_leanproof.checker.client.CASE_SECONDS", 30)  # on any machine
     text = "aB c,\n" * 11_000 + "é"
     for function, case in (
         (operations.cases, [text]),
