@@ -113,6 +113,8 @@ class Batch:
     paths: dict[int, frozenset[int]] = field(default_factory=dict)
     # The steps that each input took, for those that took many.
     steps: dict[int, int] = field(default_factory=dict)
+    # The steps of all inputs that were turns of a `while` loop.
+    turns: int = 0
     distances: dict[int, dict[int, Distance]] = field(default_factory=dict)
     # Comparisons in code that has changed since the pin.
     changed_comparisons: set[int] = field(default_factory=set)

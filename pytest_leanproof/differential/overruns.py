@@ -57,7 +57,7 @@ class Overruns:
 
         case = shrink(trial.arguments, case, still_costly) if shrinks else case
         magnitude = trial.arguments.magnitude(case)
-        if magnitude > _REACHABLE:
+        if magnitude > _REACHABLE and not (shrinks and self._spins(case)):
             return False
         seen = trial.try_patiently(case)
         if getattr(seen.outcome, "kind", "") not in ("costly", "slow"):
@@ -67,6 +67,16 @@ class Overruns:
             if _is_plain(answer):
                 trial.suspect(("hang", ""), replace(seen, modelled=answer))
         return False
+
+    def _spins(self, case: Wire) -> bool:
+        """With ten times the steps, a `while` loop goes on and no comparison comes any closer."""
+        code, budget = self.trial.code, self.trial.budget
+        short = code.run([case], budget, guided=True, measured=True)
+        if not short.turns:
+            return False
+        more = Budget(budget.steps * 10, LONG_BUDGET.seconds)
+        long = code.run([case], more, guided=True, measured=True)
+        return long.turns > 2 * short.turns and long.distances == short.distances
 
 
 def _is_plain(answer: Wire) -> bool:

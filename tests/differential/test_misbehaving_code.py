@@ -210,3 +210,39 @@ def test_only_a_constructors_refusal_counts_as_reached_without_being_compared(pr
     assert "drift" in run.functions["m.endless"]["problems"]
     run.expect("unexercised", "`return None` never ran", name="m.mistyped")
     run.expect("unpinned", name="m.refused").expect("unpinned", name="m.Box")
+
+
+LARGE = """
+import math
+
+@proves("holds")
+def spins(n: int) -> int:
+    count = 1
+    while n >= 10:
+        n //= (10, 1)[n > 10**12]
+        count += 1
+    return 0
+
+@proves("holds", examples=[2**61 - 1])
+def divides(n: int) -> int:
+    d = 2
+    while d * d <= n and n % d:
+        d += 1
+    return 0
+
+@proves("holds", examples=[2**61 - 1])
+def ranges(n: int) -> int:
+    any(n % d == 0 for d in range(2, math.isqrt(abs(n))))
+    return 0
+"""
+
+
+@pytest.mark.slow
+def test_a_loop_on_a_large_input_is_drift_only_if_it_gets_nowhere(project):
+    project.module("m.py", LARGE)
+    for name in ("spins", "divides", "ranges"):
+        project.modelled(f"m.{name}", INT, "fun _ => .ok 0")
+    run = project.pytest(cases=300)
+    drifts = {name for name, each in run.functions.items() if "drift" in each["problems"]}
+    assert drifts == {"m.spins"}
+    assert "spins(n=1000000000001)" in run.says("m.spins")

@@ -37,6 +37,13 @@ def test_an_edit_is_translated_again_and_proved(cut):
     assert "Py.strip" in cut.read(f"{FOLDER}/Model.lean")
 
 
+def test_a_proof_with_a_tactic_too_many_is_repaired(cut):
+    cut.edit(f"{FOLDER}/Proofs.lean", "\n\nend m.cut", "\n  exact nonsense\n\nend m.cut")
+    run = cut.pytest(cases=300).expect("unproved", "No goals")
+    assert run.only["claims"][0]["outcome"] != "proved"
+    reprove(cut).expect("verified")
+
+
 def test_a_regression_keeps_the_proved_model_until_it_is_a_known_bug(cut):
     model = cut.read(f"{FOLDER}/Model.lean")
     cut.edit("m.py", "text[:limit]", "text[: limit + 1]")

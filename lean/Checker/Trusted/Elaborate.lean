@@ -31,6 +31,8 @@ structure Origin where
   file : Nat
   line : Nat
   text : String
+  /-- It has an error or a `sorry`, even if Lean could make a whole proof of it. -/
+  isFlawed : Bool
   deriving BEq, Inhabited
 
 /-- The files so far. `env` holds only what the audit and the kernel have accepted. -/
@@ -137,7 +139,7 @@ def audit (stx : Syntax) (env : Environment) (explained : Bool) : FileM Unit := 
   let line ← lineOf stx
   let before ← get
   let text := (stx.getSubstring? false false).elim "" (·.toString)
-  let origin : Origin := { file := file.number, line, text }
+  let origin : Origin := { file := file.number, line, text, isFlawed := explained }
   let added := env.constants.foldStage2 (s := #[]) fun added name info =>
     if before.origins.contains name then added else added.push info
   let written := underscoredNames stx ++ before.written

@@ -30,7 +30,7 @@ def Progress.standing (progress : Progress) (name : Name) (says : Expr → Bool)
   | some info@(.thmInfo _) | some info@(.defnInfo { safety := .safe, .. }) =>
     if info.type.hasSorry then .unfinished
     else if !says info.type.consumeMData then .other
-    else if progress.isFinished name then .proved
+    else if progress.isFinished name && !(progress.origins.find? name).any (·.isFlawed) then .proved
     else .unfinished
   | some _ => .other
 

@@ -11,8 +11,8 @@ from pytest_leanproof.source.canonical import is_filler
 from pytest_leanproof.source.module import Function
 
 # The probes, as builtins. Two trailing underscores keep a class from mangling the names.
-HIT, STEP, TRUTH, LEFT, RIGHT = (
-    f"__leanproof_{n}__" for n in ("hit", "step", "truth", "left", "right")
+HIT, STEP, TURN, TRUTH, LEFT, RIGHT = (
+    f"__leanproof_{n}__" for n in ("hit", "step", "turn", "truth", "left", "right")
 )
 
 Code = Function | ast.Lambda
@@ -149,10 +149,8 @@ class Instrumenter(ast.NodeTransformer):
     def visit_While(self, node: ast.While) -> ast.AST:
         test = node.test
         node.test = self._tested(test, true=False, false=False)
-        node.body, node.orelse = (
-            self._block(node.body, test, steps=True),
-            self._block(node.orelse, test),
-        )
+        node.body = [_statement(TURN, node.body[0]), *self._block(node.body, test)]
+        node.orelse = self._block(node.orelse, test)
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:

@@ -29,7 +29,7 @@ class Meter:
     def __init__(self, progress: memoryview) -> None:
         self.progress = progress
         self.budget = Budget()
-        self.steps = 0
+        self.steps = self.turns = 0
         self.running = False
         # "costly" or "slow", once the current call has run out.
         self.overrun = ""
@@ -56,6 +56,11 @@ class Meter:
         if self.steps < 0 and self.running:
             self.overrun = "costly"
             raise OverBudget
+
+    def turn(self) -> None:
+        """A step of a `while` loop."""
+        self.turns += 1
+        self.step()
 
     def _tick(self, signal_number: int, frame: FrameType | None) -> None:
         if not self.running or _is_importing(frame):

@@ -61,6 +61,7 @@ class Probes:
             {
                 instrument.HIT: self.hits.add,
                 instrument.STEP: meter.step,
+                instrument.TURN: meter.turn,
                 instrument.TRUTH: self._truth,
                 instrument.LEFT: self._left_operand,
                 instrument.RIGHT: self._right_operand,

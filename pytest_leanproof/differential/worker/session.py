@@ -193,7 +193,7 @@ class Session:
 
     def _explore(self, cases: list[Wire], batch: Batch, measured: bool) -> dict[int, Wire]:
         probes, caller, steps = self.probes, self.caller, self.meter.budget.steps
-        probes.measuring = measured
+        probes.measuring, self.meter.turns = measured, 0
         hints, costly = {}, 0
         # Equal sets become one object, which is then sent once.
         shared: dict[frozenset[int], frozenset[int]] = {}
@@ -221,6 +221,7 @@ class Session:
                 costly += stopped
                 if costly > _MOST_COSTLY or (stopped and outcome.kind == "slow"):
                     break
+        batch.turns = self.meter.turns
         batch.changed_comparisons = self.coverage.changed_numbers
         return hints
 
