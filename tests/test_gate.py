@@ -94,6 +94,15 @@ def test_a_changed_statement_needs_approval_that_reprove_cannot_give(shop):
     shop.pytest().expect("verified")
 
 
+@pytest.mark.slow
+def test_approve_asks_of_a_new_claim_before_it_examines_other_functions(shop):
+    shop.module(
+        "z.py", "@proves('same', lambda x, result: result == x)\ndef f(x: int) -> int: return x"
+    )
+    said = shop.leanproof("approve", "--yes").out
+    assert said.index("z.f: new claim same") < said.index("shop.money.clamp")
+
+
 def test_reprove_leaves_refused_files_as_they_are(shop):
     shop.edit(PROOFS, "theorem", "axiom given : False\n\ntheorem")
     before = shop.snapshot()

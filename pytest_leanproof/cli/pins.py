@@ -9,6 +9,8 @@ from pytest_leanproof.gate.evidence import Evidence
 from pytest_leanproof.reprove import moving
 from pytest_leanproof.reprove.automation.stating import evidence_to_review
 from pytest_leanproof.reprove.review import questions
+from pytest_leanproof.source.claims import Declaration
+from pytest_leanproof.store.folder import Folder
 
 
 def confirm(question: str, options: argparse.Namespace) -> bool:
@@ -26,14 +28,25 @@ def approve(workspace: Workspace, options: argparse.Namespace) -> int:
     chosen = workspace.chosen(options.name)
     waiting = [each for each in chosen if not each.is_orphan and not gate.cached(each)]
     accepted = unfinished = 0
-    for evidence in workspace.for_each(lambda each: evidence_to_review(gate, each, print), waiting):
-        yes, no = _review(evidence, options)
-        accepted, unfinished = accepted + yes, unfinished + no
+    # These are sure to have a question, so it need not wait for the others to be examined.
+    first = [each for each in waiting if _is_reworded(gate.folder(each.name), each)]
+    for group in filter(None, (first, [each for each in waiting if each not in first])):
+        for evidence in workspace.for_each(lambda d: evidence_to_review(gate, d, print), group):
+            yes, no = _review(evidence, options)
+            accepted, unfinished = accepted + yes, unfinished + no
     if accepted:
         print(f"Recorded {accepted}. Next, run: pytest --reprove")
     elif not unfinished:
         print("Nothing is waiting for approval.")
     return int(unfinished > 0)
+
+
+def _is_reworded(folder: Folder, declaration: Declaration) -> bool:
+    try:
+        approved = {each.claim for each in folder.pin_in(folder.read()).approvals.values()}
+    except LeanProofError:  # its examination says why
+        return False
+    return any(claim.text() not in approved for claim in declaration.claims)
 
 
 def _review(evidence: Evidence, options: argparse.Namespace) -> tuple[int, int]:
