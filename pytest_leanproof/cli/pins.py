@@ -62,7 +62,7 @@ def _review(evidence: Evidence, options: argparse.Namespace) -> tuple[int, int]:
                 print(f"{problem.message}\n{problem.remedy}\n")
     pin, asked, accepted = evidence.pin, questions(evidence), 0
     for question in asked:
-        print(f"== {question.title}\n{question.text}\n")
+        print(f"== {question.title}\n{question.text}\n", flush=True)
         if confirm("Approve?", options):
             pin, accepted = question.accept(pin), accepted + 1
     if accepted:
