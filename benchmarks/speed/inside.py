@@ -65,10 +65,9 @@ def feedback(workspace, *names):
     """The seconds that `--reprove` takes to judge each attempt, as it does for an agent."""
     seconds = []
     for name in names:
-        evidence = workspace.gate.examine(workspace.only(name))
+        evidence = workspace.gate.examine(workspace.only(name), for_review=True)  # as the ladder
         with workspace.gate.bench() as bench:
             workbench = Workbench(Job(bench, evidence, print))
-            workbench.examine(evidence.texts)  # as when the agent is given its task
             for proofs in attempts(evidence.texts.proofs):
                 started = time.monotonic()
                 assert settled(
