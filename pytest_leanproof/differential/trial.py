@@ -144,6 +144,7 @@ class Trial:
         for (key, seen, required), answer in answered:
             seen.modelled = _survived(answer)
             if _is_skipped(seen):
+                self._suspect_faults(seen)  # a broken claim needs no model
                 self._uncount(key)
                 self._seen.discard(hash(key))
                 self.tried -= 1

@@ -19,9 +19,7 @@ def cache_root() -> Path:
 def read_text(path: Path) -> str | None:
     """The file with `\\n` line ends and no byte order mark, or None if there is none."""
     try:
-        with open(path, "rb", buffering=0) as file:  # text mode costs more than most of these files
-            text = file.readall().decode()
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return None
     except UnicodeDecodeError as error:
