@@ -139,10 +139,8 @@ class RecordType(Declared, Product):
     @functools.cached_property
     def _make(self) -> Callable[..., Any]:
         """Takes a value for each field. By position is twice as fast, where it means the same."""
-        cls, given = (
-            self.cls,
-            [pair for pair in enumerate(self.fields) if pair[1] not in self.computed],
-        )
+        cls = self.cls
+        given = [(at, name) for at, name in enumerate(self.fields) if name not in self.computed]
         taken = inspect.signature(cls, follow_wrapped=False).parameters.values()
         by_position = [each.name for each in taken if each.kind is each.POSITIONAL_OR_KEYWORD]
         if by_position == self.fields and not self.computed:

@@ -9,6 +9,8 @@ import psutil
 
 from pytest_leanproof.differential.messages import Budget
 
+# For a call whose steps are not to be limited.
+ANY_STEPS = 1 << 60
 _TICK_SECONDS = 0.05
 _EXTRA_MEMORY = 1 << 30
 # Positions in the memory that is shared with pytest. PIPES_CLEAN is 1 while the end of the child

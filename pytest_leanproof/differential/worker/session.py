@@ -32,7 +32,7 @@ from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.constants import constants_of
 from pytest_leanproof.differential.worker.entering import Entries
 from pytest_leanproof.differential.worker.judging import Judge, about_calls
-from pytest_leanproof.differential.worker.limits import Meter
+from pytest_leanproof.differential.worker.limits import ANY_STEPS, Meter
 from pytest_leanproof.differential.worker.observer import Observer, is_own, is_standard
 from pytest_leanproof.differential.worker.probes import Probes, replace_code
 from pytest_leanproof.differential.worker.reach import Coverage
@@ -47,7 +47,6 @@ from pytest_leanproof.store.dependencies import Dependency
 _MOST_COSTLY = 5
 _MOST_CALLS_SHOWN = 10
 _STEPS_FOR_EACH_ITEM = 20
-_UNCOUNTED = 1 << 60
 _SKIPPED = Abnormal("skipped")
 
 
@@ -152,7 +151,7 @@ class Session:
                 if type(hint) is Abnormal and hint.kind in ("costly", "slow", "skipped", "effect"):
                     batch.outcomes[at] = hint
                     continue
-                batch.outcomes[at] = outcome = self.caller.call(at, case, _UNCOUNTED)
+                batch.outcomes[at] = outcome = self.caller.call(at, case, ANY_STEPS)
                 if (
                     guided
                     and hint != outcome
@@ -180,12 +179,12 @@ class Session:
     def _is_unclaimed(self, at: int, case: Wire) -> bool:
         """No model can hold `2 ** -1` as an int, and none need if every claim assumes it away."""
         answers = [
-            self.caller.guarded(at, _UNCOUNTED, j.excludes, case) for j in self.judges.values()
+            self.caller.guarded(at, ANY_STEPS, j.excludes, case) for j in self.judges.values()
         ]
         return answers == [True] * len(self.target.claims)
 
     def _rebuilt(self, at: int, case: Wire, batch: Batch) -> Wire:
-        actual = self.caller.guarded(at, _UNCOUNTED, self.caller.rebuild, case)
+        actual = self.caller.guarded(at, ANY_STEPS, self.caller.rebuild, case)
         canonical = self.caller.signature.arguments.canonical
         if isinstance(actual, list) and actual != case and actual != canonical(case):
             batch.rebuilt[at] = actual
@@ -253,7 +252,7 @@ class Session:
     def _judge(self, name: str, judge: Judge, cases: list[Wire], batch: Batch) -> None:
         codes = batch.claims[name] = []
         for at, run in enumerate(zip(cases, batch.outcomes, strict=True)):
-            code = self.caller.guarded(at, _UNCOUNTED, judge, run)
+            code = self.caller.guarded(at, ANY_STEPS, judge, run)
             if isinstance(code, Abnormal):
                 if code.kind in ("effect", "fatal", "slow"):
                     batch.outcomes[at] = dataclasses.replace(
@@ -290,7 +289,7 @@ class Session:
         assert live.info.arguments
         signature = Signature(live.info.arguments, BoolType())
         check = about_calls(live.check, watched)
-        Caller(check, signature, self.meter, self.sandbox).call(0, case, _UNCOUNTED)
+        Caller(check, signature, self.meter, self.sandbox).call(0, case, ANY_STEPS)
         return made[:_MOST_CALLS_SHOWN]
 
     def dependencies(self) -> set[Dependency]:

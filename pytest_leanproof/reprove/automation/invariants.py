@@ -14,13 +14,9 @@ from pytest_leanproof.differential.types import OutsideDomain
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.conditions import parameter_names
+from pytest_leanproof.differential.worker.limits import ANY_STEPS
 from pytest_leanproof.reprove.automation.guesses import SEEN, Guess, Guesser, initial
-from pytest_leanproof.reprove.automation.observing import (
-    ANY_STEPS,
-    LoopWatcher,
-    Variables,
-    holds_in_all,
-)
+from pytest_leanproof.reprove.automation.observing import LoopWatcher, Variables, holds_in_all
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.context import Context
 from pytest_leanproof.reprove.translate.frames import Frame

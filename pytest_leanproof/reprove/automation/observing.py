@@ -11,7 +11,6 @@ from pytest_leanproof.reprove.automation.guesses import SEEN
 from pytest_leanproof.reprove.translate.loops import YIELDED_SO_FAR, Loop
 
 Variables = dict[str, Any]
-ANY_STEPS = 1 << 60
 _MOST_LINES = 600
 
 

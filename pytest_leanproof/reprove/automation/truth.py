@@ -18,8 +18,8 @@ from pytest_leanproof.differential.types.scalars import BoolType
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
 from pytest_leanproof.differential.worker.judging import Judge
+from pytest_leanproof.differential.worker.limits import ANY_STEPS
 from pytest_leanproof.differential.worker.target import encode_example
-from pytest_leanproof.reprove.automation.observing import ANY_STEPS
 
 _ROWS, _TRACES = 1200, 500
 _LARGEST = 5000

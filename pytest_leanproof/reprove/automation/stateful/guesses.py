@@ -14,9 +14,10 @@ from pytest_leanproof.differential.messages import RETURNED
 from pytest_leanproof.differential.types import Wire
 from pytest_leanproof.differential.worker.calls import Caller
 from pytest_leanproof.differential.worker.claims import LiveClaim
+from pytest_leanproof.differential.worker.limits import ANY_STEPS
 from pytest_leanproof.differential.worker.stateful.driver import Driver
 from pytest_leanproof.reprove.automation.invariants import Invariant, Part
-from pytest_leanproof.reprove.automation.observing import ANY_STEPS, Variables, holds_in_all
+from pytest_leanproof.reprove.automation.observing import Variables, holds_in_all
 from pytest_leanproof.reprove.automation.stateful.templates import candidates, tight
 from pytest_leanproof.reprove.translate import kinds
 from pytest_leanproof.reprove.translate.frames import Frame
